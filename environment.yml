@@ -1,0 +1,31 @@
+name: upsweep
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Compilers. The old sysroot keeps the natives loadable on glibc 2.28.
+  - gxx_linux-64=13
+  - sysroot_linux-64=2.28
+  - cuda-version=13.0
+  - cuda-nvcc
+  - cuda-cudart-dev
+  - cuda-cudart-static
+  - cuda-driver-dev
+  - openjdk=17
+  # Build tools
+  - cmake
+  - ninja
+  - ccache
+  - maven
+  - clang-tools
+  - shellcheck
+  - xz
+  # Libraries
+  - libhwy>=1.3
+  - taskflow
+  - fast_float
+  - zlib
+  # Tests and benchmarks
+  - gtest
+  - benchmark
+  - libcusparse-dev

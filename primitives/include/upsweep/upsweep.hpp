@@ -1,0 +1,11 @@
+// The whole plan API.
+#pragma once
+
+#include "upsweep/compact.hpp"
+#include "upsweep/device.hpp"
+#include "upsweep/errors.hpp"
+#include "upsweep/random.hpp"
+#include "upsweep/reduce.hpp"
+#include "upsweep/scan.hpp"
+#include "upsweep/sort.hpp"
+#include "upsweep/sparse_matrix.hpp"

@@ -1,0 +1,34 @@
+#include "runtime/cuda/driver.hpp"
+
+#include "runtime/message.hpp"
+#include "upsweep/errors.hpp"
+
+namespace upsweep::detail {
+namespace {
+
+template <class Function>
+void look_up(const char* name, Function*& function) {
+  void* address = nullptr;
+  check(cudaGetDriverEntryPointByVersion(name, &address, CUDA_VERSION, cudaEnableLegacyStream),
+        "loading the driver");
+  if (address == nullptr) throw DeviceUnavailable(message("the driver lacks ", name));
+  function = reinterpret_cast<Function*>(address);
+}
+
+}  // namespace
+
+const Driver& driver() {
+  static const Driver functions = [] {
+    Driver found{};
+    look_up("cuCtxGetCurrent", found.current_context);
+    look_up("cuCtxSetCurrent", found.set_current_context);
+    look_up("cuCtxGetId", found.context_id);
+    look_up("cuDeviceGet", found.device);
+    look_up("cuDevicePrimaryCtxRetain", found.retain_primary_context);
+    look_up("cuMemGetAddressRange", found.address_range);
+    return found;
+  }();
+  return functions;
+}
+
+}  // namespace upsweep::detail

@@ -1,0 +1,75 @@
+#include "runtime/queue.hpp"
+
+#include <utility>
+
+#include "runtime/call.hpp"
+
+namespace upsweep::detail {
+
+Counters Queue::counters() const {
+  return {.bytes_live = bytes_live_,
+          .allocations = allocations_,
+          .bytes_uploaded = bytes_uploaded_,
+          .bytes_downloaded = bytes_downloaded_,
+          .launches = launches_};
+}
+
+void* Queue::allocate(std::size_t bytes) {
+  if (bytes == 0) return nullptr;
+  void* memory = obtain_memory(bytes);
+  bytes_live_ += bytes;
+  ++allocations_;
+  return memory;
+}
+
+void Queue::deallocate(void* memory, std::size_t bytes) noexcept {
+  if (memory == nullptr) return;
+  bytes_live_ -= bytes;
+  try {
+    const Call call(*this);
+    return_memory(memory);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a lost device frees nothing
+  }
+}
+
+void Queue::upload(const HostArray& source, void* destination) {
+  if (source.length() == 0) return;
+  copy_from_host(source, destination);
+  bytes_uploaded_ += source.bytes();
+}
+
+void Queue::download(const void* source, const HostArray& destination) {
+  if (destination.length() == 0) {
+    synchronize();
+    return;
+  }
+  copy_to_host(source, destination);
+  bytes_downloaded_ += destination.bytes();
+}
+
+void* Queue::shared_scratch(std::size_t bytes) {
+  if (bytes > shared_scratch_bytes_) {
+    deallocate(std::exchange(shared_scratch_, nullptr), std::exchange(shared_scratch_bytes_, 0));
+    shared_scratch_ = allocate(bytes);
+    shared_scratch_bytes_ = bytes;
+  }
+  return shared_scratch_;
+}
+
+void Queue::retire() noexcept {
+  deallocate(shared_scratch_, shared_scratch_bytes_);
+  for (Queue* ancestor = parent_.get(); ancestor != nullptr; ancestor = ancestor->parent_.get()) {
+    const std::scoped_lock lock(ancestor->readers_mutex_);
+    std::erase(ancestor->readers_, this);
+  }
+}
+
+void Queue::order_after_readers() {
+  if (!has_readers_) return;
+  const std::scoped_lock lock(readers_mutex_);
+  for (Queue* reader : readers_) order_after(*reader);
+  readers_.clear();
+  has_readers_ = false;
+}
+
+}  // namespace upsweep::detail

@@ -1,0 +1,21 @@
+#include "upsweep/types.hpp"
+
+#include <array>
+
+#include "runtime/checks.hpp"
+
+namespace upsweep {
+
+std::string_view name_of(Type type) {
+  constexpr std::array kNames{"i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
+  detail::check_valid(type);
+  return kNames[static_cast<std::size_t>(type)];
+}
+
+std::string_view name_of(Op op) {
+  constexpr std::array kNames{"sum", "product", "min", "max"};
+  detail::check_valid(op);
+  return kNames[static_cast<std::size_t>(op)];
+}
+
+}  // namespace upsweep

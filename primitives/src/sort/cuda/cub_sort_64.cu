@@ -1,0 +1,7 @@
+#include "sort/cuda/cub_sort.cuh"
+
+namespace upsweep::detail {
+
+template std::unique_ptr<SortBackend> make_cub_sort<std::uint64_t>(CudaQueue&, const SortSpec&);
+
+}  // namespace upsweep::detail

@@ -1,0 +1,123 @@
+#include "runtime/call.hpp"
+#include "runtime/checks.hpp"
+#include "runtime/dispatch.hpp"
+#include "sort/backend.hpp"
+#include "upsweep/sort.hpp"
+
+namespace upsweep {
+
+using namespace detail;
+
+namespace {
+
+SortSpec checked_spec(const SortConfig& config) {
+  check_valid(config.key_type);
+  require(config.value_bytes == 0 || config.value_bytes == 4 || config.value_bytes == 8,
+          "values: must have 4 or 8 bytes each, not ", config.value_bytes);
+  const int width = static_cast<int>(8 * size_of(config.key_type));
+  const int bits = config.key_bits.value_or(width);
+  require(bits >= 0 && bits <= width, "key bits: ", bits, " is outside 0 to ", width);
+  require(bits == width || !is_float(config.key_type), "key bits: float keys need all ", width);
+  const Type as_unsigned = with_bits(config.key_type, []<class T>() { return type_of<T>; });
+  return {.key_type = bits == width ? config.key_type : as_unsigned,
+          .value_bytes = config.value_bytes,
+          .descending = config.descending,
+          .key_bits = bits};
+}
+
+void check_keys_alone(const SortConfig& config) {
+  require(config.value_bytes == 0, "values: are missing, but the plan sorts pairs");
+}
+
+void check_values(const SortConfig& config, Type type) {
+  require(config.value_bytes != 0, "values: are given, but the plan sorts keys alone");
+  require(size_of(type) == config.value_bytes, "values: hold ", type, ", but the plan moves ",
+          config.value_bytes, "-byte values");
+}
+
+void check_sides(Call& call, std::string_view name, ConstSpan input, std::string_view output_name,
+                 Span output) {
+  call.reads(name, input);
+  call.writes(output_name, output);
+  check_shape(output_name, output, input.type, input.length);
+  check_same_or_disjoint(output_name, output, name, input);
+}
+
+/// `backend` is null when no key bits are compared, which leaves any input in order.
+void sort_spans(const Device& device, SortBackend* backend, ConstSpan keys, ConstSpan values,
+                Span sorted_keys, Span sorted_values) {
+  if (backend == nullptr || keys.length < 2) {
+    device.copy(keys, sorted_keys);
+    device.copy(values, sorted_values);
+    return;
+  }
+  backend->reserve(keys.length);
+  backend->sort({keys.data, values.data, sorted_keys.data, sorted_values.data, keys.length});
+}
+
+void sort_host_arrays(const Device& device, SortBackend* backend, const HostArray& keys,
+                      const HostArray* values) {
+  if (backend == nullptr || keys.length() < 2) return;
+  const Call call(device);
+  backend->reserve(keys.length());
+  if (backend->sort_on_host(keys, values)) return;
+
+  Array device_keys = device.copy_of(keys);
+  Array device_values = values != nullptr ? device.copy_of(*values) : Array();
+  sort_spans(device, backend, device_keys, device_values, device_keys, device_values);
+  device.download(device_keys, keys);
+  if (values == nullptr) return;
+  try {
+    device.download(device_values, *values);
+  } catch (const Error& error) {
+    throw PartlyWritten(message(error.what(), "; the keys are sorted, but not their values"));
+  }
+}
+
+}  // namespace
+
+SortPlan::SortPlan(const Device& device, const SortConfig& config, std::size_t capacity)
+    : Plan(device, config) {
+  const SortSpec spec = checked_spec(config);
+  check_fits_memory(capacity);
+  if (spec.key_bits == 0) return;
+  const Call call(device);
+  backend_ = on_backend<SortBackend>(device.queue(), spec);
+  backend_->reserve(capacity);
+}
+
+void SortPlan::run(ConstSpan keys, Span sorted_keys) const {
+  Call call(device_);
+  check_keys_alone(config_);
+  check_type("keys", keys.type, config_.key_type);
+  check_sides(call, "keys", keys, "sorted keys", sorted_keys);
+  sort_spans(device_, backend_.get(), keys, {}, sorted_keys, {});
+}
+
+void SortPlan::run(ConstSpan keys, ConstSpan values, Span sorted_keys, Span sorted_values) const {
+  Call call(device_);
+  check_type("keys", keys.type, config_.key_type);
+  check_values(config_, values.type);
+  check_length("values", values.length, keys.length);
+  check_sides(call, "keys", keys, "sorted keys", sorted_keys);
+  check_sides(call, "values", values, "sorted values", sorted_values);
+  check_disjoint("sorted keys", sorted_keys, "values", values);
+  check_disjoint("sorted values", sorted_values, "keys", keys);
+  check_disjoint("sorted values", sorted_values, "sorted keys", sorted_keys);
+  sort_spans(device_, backend_.get(), keys, values, sorted_keys, sorted_values);
+}
+
+void SortPlan::run(const HostArray& keys) const {
+  check_keys_alone(config_);
+  check_type("keys", keys.type(), config_.key_type);
+  sort_host_arrays(device_, backend_.get(), keys, nullptr);
+}
+
+void SortPlan::run(const HostArray& keys, const HostArray& values) const {
+  check_type("keys", keys.type(), config_.key_type);
+  check_values(config_, values.type());
+  check_length("values", values.length(), keys.length());
+  sort_host_arrays(device_, backend_.get(), keys, &values);
+}
+
+}  // namespace upsweep

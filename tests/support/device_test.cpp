@@ -1,0 +1,14 @@
+#include "support/device_test.hpp"
+
+namespace upsweep::testing {
+
+std::vector<std::string> backends() {
+  const Preference wanted = preference();
+  if (wanted == Preference::cuda ||
+      (wanted == Preference::automatic && !survey_gpus().usable.empty())) {
+    return {"cpu", "cuda"};
+  }
+  return {"cpu"};
+}
+
+}  // namespace upsweep::testing
