@@ -1,0 +1,102 @@
+#include "runtime/call.hpp"
+#include "runtime/checks.hpp"
+#include "scan/backend.hpp"
+#include "scan/flags.hpp"
+#include "upsweep/scan.hpp"
+
+namespace upsweep {
+
+using namespace detail;
+
+namespace {
+
+void check_sides(Call& call, Type type, ConstSpan input, Span output) {
+  call.reads("input", input);
+  call.writes("output", output);
+  check_type("input", input.type, type);
+  check_shape("output", output, type, input.length);
+  check_same_or_disjoint("output", output, "input", input);
+}
+
+void check_rows(const Rows& rows, std::size_t elements) {
+  require(rows.count == 1 || rows.pitch >= rows.length, "rows: the pitch, ", rows.pitch,
+          ", is less than the length, ", rows.length);
+  // Dividing, because the end of the last row may not fit in 64 bits.
+  require(rows.length <= elements &&
+              (rows.count == 1 || rows.count - 1 <= (elements - rows.length) / rows.pitch),
+          "rows: ", rows.count, " of length ", rows.length, " and pitch ", rows.pitch,
+          " do not fit in ", elements, " elements");
+}
+
+void scan_spans(ScanBackend& backend, ConstSpan input, Span output) {
+  if (input.length == 0) return;
+  backend.reserve(input.length);
+  backend.scan(input, output);
+}
+
+}  // namespace
+
+ScanPlan::ScanPlan(const Device& device, const ScanConfig& config, std::size_t capacity)
+    : Plan(device, config) {
+  check_valid(config.type);
+  check_valid(config.op);
+  check_fits_memory(capacity);
+  const Call call(device);
+  backend_ = on_backend<ScanBackend>(device.queue(), config);
+  backend_->reserve(capacity);
+}
+
+void ScanPlan::run(ConstSpan input, Span output) const {
+  Call call(device_);
+  check_sides(call, config_.type, input, output);
+  scan_spans(*backend_, input, output);
+}
+
+void ScanPlan::run(const HostArray& data) const {
+  check_type("data", data.type(), config_.type);
+  check_fits_memory(data.length());
+  if (data.length() == 0) return;
+  const Call call(device_);
+  backend_->reserve(data.length());
+  if (backend_->scan_on_host(data)) return;
+
+  Array copy = device_.copy_of(data);
+  backend_->scan(copy, copy);
+  device_.download(copy, data);
+}
+
+void ScanPlan::run_rows(ConstSpan input, const Rows& rows, Span output) const {
+  Call call(device_);
+  check_sides(call, config_.type, input, output);
+  if (rows.count == 0 || rows.length == 0) return;
+  check_rows(rows, input.length);
+  if (rows.count == 1) {
+    scan_spans(*backend_, input.slice(0, rows.length), output.slice(0, rows.length));
+    return;
+  }
+  backend_->reserve(rows.count * rows.length);
+  backend_->scan_rows(input, rows, output);
+}
+
+void ScanPlan::run_by_flags(ConstSpan input, ConstSpan flags, Span output) const {
+  Call call(device_);
+  check_sides(call, config_.type, input, output);
+  check_flags(call, flags, input.length, output);
+  if (input.length == 0) return;
+  backend_->reserve(input.length);
+  backend_->scan_by_flags(input, flags, output);
+}
+
+void ScanPlan::run_by_offsets(ConstSpan input, ConstSpan offsets, Span output) const {
+  Call call(device_);
+  check_sides(call, config_.type, input, output);
+  call.reads("offsets", offsets);
+  require(!is_float(offsets.type) && size_of(offsets.type) >= 4, "offsets: hold ", offsets.type,
+          ", but 4- or 8-byte integers are needed");
+  require(offsets.length > 0, "offsets: are empty, but need one more element than segments");
+  check_disjoint("output", output, "offsets", offsets);
+  backend_->reserve(input.length);
+  backend_->scan_by_offsets(input, offsets, output);
+}
+
+}  // namespace upsweep
