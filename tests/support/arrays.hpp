@@ -82,6 +82,8 @@ class Guarded {
 /// fails if a window opens on another thread or inside another, or stays open.
 class MovingArray final : public HostArray {
  public:
+  MovingArray(Type type, std::size_t length, const void* elements);
+
   template <class T>
   explicit MovingArray(const std::vector<T>& elements)
       : MovingArray(type_of<T>, elements.size(), elements.data()) {}
@@ -98,8 +100,6 @@ class MovingArray final : public HostArray {
   }
 
  private:
-  MovingArray(Type type, std::size_t length, const void* elements);
-
   std::thread::id thread_ = std::this_thread::get_id();
   mutable std::vector<std::byte> contents_;
   mutable std::vector<std::byte> window_;
