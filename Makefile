@@ -11,7 +11,12 @@ export PATH := $(ENV)/bin:$(PATH)
 export JAVA_HOME := $(ENV)/lib/jvm
 export CCACHE_BASEDIR := $(CURDIR)
 
-.PHONY: setup configure test test-cpp clean
+# Maven trusts the system's certificates, which include a company proxy's; the JDK in .env does not.
+TRUST_STORE := $(firstword $(wildcard /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts))
+export MAVEN_OPTS := $(addprefix -Djavax.net.ssl.trustStore=,$(TRUST_STORE)) $(MAVEN_OPTS)
+MVN := mvn --batch-mode --no-transfer-progress --file java/pom.xml
+
+.PHONY: setup configure natives jars test test-cpp test-java clean
 
 setup: .env/.ready
 
@@ -30,11 +35,20 @@ configure: setup
 	  -DCMAKE_EXE_LINKER_FLAGS="-L$(ENV)/lib" \
 	  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache
 
-test: test-cpp
+natives: configure
+	cmake --build build --target upsweep_natives
+
+jars: natives
+	$(MVN) --quiet -DskipTests package
+
+test: test-cpp test-java
 
 test-cpp: configure
 	cmake --build build --target upsweep_tests
 	build/tests/upsweep_tests --gtest_brief=1 --gtest_filter='*$(FILTER)*'
 
+test-java: natives
+	$(MVN) $(if $(FILTER),-Dtest='*$(FILTER)*') package
+
 clean:
-	rm -rf build dist
+	rm -rf build dist java/*/target

@@ -1,0 +1,110 @@
+package io.upsweep.internal;
+
+import io.upsweep.DeviceUnavailableException;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Loads the native library from the jar, once per class loader. */
+public final class Natives {
+  private static final String FOLDER_PROPERTY = "upsweep.tmpdir";
+  private static final String JNI_LIBRARY = "libupsweep_jni.so";
+
+  /** The dynamic linker finds Highway's two beside the JNI library. */
+  private static final List<String> LIBRARIES =
+      List.of("libhwy.so.1", "libhwy_contrib.so.1", JNI_LIBRARY);
+
+  private Natives() {}
+
+  /** Initialised, and so loading, on first use. */
+  private static final class Outcome {
+    static final DeviceUnavailableException FAILURE = tryToLoad(Preference.get());
+  }
+
+  /**
+   * Loads the library if need be. Precedes the first use of any native method.
+   *
+   * @throws DeviceUnavailableException saying why it cannot load
+   */
+  public static void require() {
+    if (!areAvailable()) {
+      throw new DeviceUnavailableException(problem(), Outcome.FAILURE.getCause());
+    }
+  }
+
+  /** Loads the library if need be, and returns whether that worked. */
+  public static boolean areAvailable() {
+    Preference.get(); // A bad setting throws here each time, and not inside a class initialiser.
+    return Outcome.FAILURE == null;
+  }
+
+  /** Returns why the library cannot load; empty if it can. */
+  public static String problem() {
+    return areAvailable() ? "" : Outcome.FAILURE.getMessage();
+  }
+
+  private static DeviceUnavailableException tryToLoad(Preference preference) {
+    String platform = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
+    if (!platform.equals("Linux on amd64") && !platform.equals("Linux on x86_64")) {
+      return failure("it is built for Linux on x86-64, and this is " + platform, null);
+    }
+    String parent = System.getProperty(FOLDER_PROPERTY, System.getProperty("java.io.tmpdir"));
+    try {
+      unpackAndLoad(Path.of(parent).toAbsolutePath());
+      NativeProcess.setPreference(preference.ordinal());
+      return null;
+    } catch (DeviceUnavailableException missing) {
+      return missing;
+    } catch (IllegalCallerException denied) {
+      return failure(
+          "native access is denied; start Java with --enable-native-access=ALL-UNNAMED"
+              + " (on the module path, =io.upsweep)",
+          denied);
+    } catch (IOException | UnsatisfiedLinkError | RuntimeException error) {
+      return failure(
+          error
+              + ". It is unpacked under "
+              + parent
+              + "; if that folder is missing, full, read-only or mounted noexec, name another with -D"
+              + FOLDER_PROPERTY,
+          error);
+    }
+  }
+
+  private static DeviceUnavailableException failure(String reason, Throwable cause) {
+    return new DeviceUnavailableException("Upsweep's native library cannot load: " + reason, cause);
+  }
+
+  // The folder is new and only its owner may enter, so nobody can plant a library there, and each
+  // class loader gets a file of its own, as the JVM demands.
+  @SuppressWarnings("restricted")
+  private static void unpackAndLoad(Path parent) throws IOException {
+    Path folder = Files.createTempDirectory(parent, "upsweep-");
+    try {
+      for (String name : LIBRARIES) {
+        try (InputStream library = Natives.class.getResourceAsStream("linux-x86_64/" + name)) {
+          if (library == null) {
+            throw failure("the jar lacks " + name, null);
+          }
+          Files.copy(library, folder.resolve(name));
+        }
+      }
+      System.load(folder.resolve(JNI_LIBRARY).toString());
+    } finally {
+      for (String name : LIBRARIES) {
+        remove(folder.resolve(name).toFile());
+      }
+      remove(folder.toFile());
+    }
+  }
+
+  // A loaded library needs its file no longer, but a network file system may hold on to it.
+  private static void remove(File file) {
+    if (!file.delete() && file.exists()) {
+      file.deleteOnExit();
+    }
+  }
+}

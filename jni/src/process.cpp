@@ -1,0 +1,27 @@
+// Settings and facts of the whole process.
+#include "entry.hpp"
+#include "strings.hpp"
+#include "upsweep/device.hpp"
+
+using namespace upsweep;
+using namespace upsweep::jni;
+
+UPSWEEP_JNI(void, NativeProcess, setPreference)(JNIEnv* env, jclass, jint preference) {
+  guarded(env, [&] { set_preference(static_cast<Preference>(preference)); });
+}
+
+UPSWEEP_JNI(void, NativeProcess, setMaxThreads)(JNIEnv* env, jclass, jint threads) {
+  guarded(env, [&] { set_max_threads(threads); });
+}
+
+UPSWEEP_JNI(jint, NativeProcess, maxThreads)(JNIEnv* env, jclass) {
+  return guarded(env, [] { return max_threads(); });
+}
+
+UPSWEEP_JNI(jboolean, NativeProcess, isGpuPresent)(JNIEnv* env, jclass) {
+  return guarded(env, [] { return static_cast<jboolean>(survey_gpus().any_present); });
+}
+
+UPSWEEP_JNI(jstring, NativeProcess, gpuProblem)(JNIEnv* env, jclass) {
+  return guarded(env, [&] { return to_java(env, survey_gpus().problem); });
+}

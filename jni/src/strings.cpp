@@ -1,0 +1,26 @@
+#include "strings.hpp"
+
+#include <cstddef>
+
+#include "entry.hpp"
+
+namespace upsweep::jni {
+
+jstring to_java(JNIEnv* env, std::string_view text) {
+  const auto length = static_cast<jsize>(text.size());
+  jbyteArray bytes = checked(env, env->NewByteArray(length));
+  env->SetByteArrayRegion(bytes, 0, length, reinterpret_cast<const jbyte*>(text.data()));
+  jstring charset = checked(env, env->NewStringUTF("UTF-8"));
+  jclass type = checked(env, env->FindClass("java/lang/String"));
+  jmethodID constructor = checked(env, env->GetMethodID(type, "<init>", "([BLjava/lang/String;)V"));
+  return static_cast<jstring>(checked(env, env->NewObject(type, constructor, bytes, charset)));
+}
+
+std::string from_java(JNIEnv* env, jbyteArray text) {
+  const jsize length = env->GetArrayLength(text);
+  std::string bytes(static_cast<std::size_t>(length), '\0');
+  env->GetByteArrayRegion(text, 0, length, reinterpret_cast<jbyte*>(bytes.data()));
+  return bytes;
+}
+
+}  // namespace upsweep::jni

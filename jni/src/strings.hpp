@@ -1,0 +1,17 @@
+// Text between Java and C++.
+#pragma once
+
+#include <jni.h>
+
+#include <string>
+#include <string_view>
+
+namespace upsweep::jni {
+
+/// Reads `text` as UTF-8; bytes that are not become replacement characters.
+jstring to_java(JNIEnv* env, std::string_view text);
+
+/// Java encodes what it sends, because only it knows whether that is text or a file's name.
+std::string from_java(JNIEnv* env, jbyteArray text);
+
+}  // namespace upsweep::jni
