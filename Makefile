@@ -5,6 +5,7 @@ ARCH ?= $(or $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>
                      | grep -Em1 '^[0-9]+\.[0-9]$$' | tr -d .),90)
 
 ENV := $(or $(realpath .env),$(CURDIR)/.env)
+COMPILERS := $(ENV)/bin/x86_64-conda-linux-gnu
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 
 export PATH := $(ENV)/bin:$(PATH)
@@ -30,8 +31,8 @@ setup: .env/.ready
 configure: setup
 	@cmake -S . -B build -G Ninja --log-level=WARNING \
 	  -DCMAKE_PREFIX_PATH="$(ENV)" -DCMAKE_CUDA_ARCHITECTURES="$(ARCH)" \
-	  -DCMAKE_C_COMPILER=x86_64-conda-linux-gnu-gcc -DCMAKE_CXX_COMPILER=x86_64-conda-linux-gnu-g++ \
-	  -DCMAKE_CUDA_COMPILER=nvcc -DCMAKE_CUDA_HOST_COMPILER=x86_64-conda-linux-gnu-g++ \
+	  -DCMAKE_C_COMPILER="$(COMPILERS)-gcc" -DCMAKE_CXX_COMPILER="$(COMPILERS)-g++" \
+	  -DCMAKE_CUDA_COMPILER="$(ENV)/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$(COMPILERS)-g++" \
 	  -DCMAKE_EXE_LINKER_FLAGS="-L$(ENV)/lib" \
 	  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache
 
