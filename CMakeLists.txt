@@ -17,3 +17,7 @@ if(UPSWEEP_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+# The C++ benchmarks compare with CUB and cuSPARSE; those of the CPU back end are in Java.
+if(UPSWEEP_BENCHMARKS AND UPSWEEP_CUDA)
+  add_subdirectory(benchmarks)
+endif()
