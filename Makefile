@@ -4,29 +4,66 @@
 ARCH ?= $(or $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
                      | grep -Em1 '^[0-9]+\.[0-9]$$' | tr -d .),90)
 
+# The JDK that runs the Java tests (17 by default) and that the bundle holds (25 by default).
+JDK ?=
+
+# Selects tests or benchmarks. Recipes read it from the environment, so that it stays text.
+override FILTER := $(value FILTER)
+export FILTER
+
+ifneq ($(shell pwd -P | tr -dc '[:space:]"'\''`$$\\&;,:()<>|*?[]\043%=' | wc -c),1)
+$(error The compilers cannot work in "$(CURDIR)": move the checkout to a path without spaces or \
+  punctuation other than . _ - + @)
+endif
+ifneq ($(filter-out 17 25,$(JDK)),)
+$(error JDK must be 17 or 25)
+endif
+
 ENV := $(or $(realpath .env),$(CURDIR)/.env)
 COMPILERS := $(ENV)/bin/x86_64-conda-linux-gnu
-CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+JDK_17 := $(ENV)/lib/jvm
+JDK_25 := $(ENV)/jdk-25/lib/jvm
+
+# An activated shell may know these tools only as functions, and then sets the two variables.
+CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) \
+                     $(MAMBA_EXE) $(CONDA_EXE))
+need_conda = $(if $(CONDA),true,echo "No micromamba, mamba or conda found; get one from \
+  https://conda-forge.org/download" >&2 && false)
+export CONDA_ALWAYS_YES := true
+export MAMBA_ALWAYS_YES := true
 
 export PATH := $(ENV)/bin:$(PATH)
-export JAVA_HOME := $(ENV)/lib/jvm
+export JAVA_HOME := $(JDK_17)
 export CCACHE_BASEDIR := $(CURDIR)
 
 # Maven trusts the system's certificates, which include a company proxy's; the JDK in .env does not.
 TRUST_STORE := $(firstword $(wildcard /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts))
 export MAVEN_OPTS := $(addprefix -Djavax.net.ssl.trustStore=,$(TRUST_STORE)) $(MAVEN_OPTS)
-MVN := mvn --batch-mode --no-transfer-progress --file java/pom.xml
+MAVEN := mvn --batch-mode --no-transfer-progress
+MVN := $(MAVEN) --file java/pom.xml
 
-.PHONY: setup configure natives jars test test-cpp test-java clean
+.PHONY: setup configure natives jars test test-cpp test-java lint format clean
+.DELETE_ON_ERROR:
+# Ninja uses every core, and two of them must not share a build folder.
+.NOTPARALLEL:
 
 setup: .env/.ready
 
+# The stamp is a copy of environment.yml, so that a checkout which only touches it reinstalls nothing.
 .env/.ready: environment.yml
-	$(if $(CONDA),,$(error No micromamba, mamba or conda found; get one from https://conda-forge.org/download))
-	@echo "== Installing compilers and libraries into .env"
-	rm -rf .env
-	$(CONDA) env create --yes --prefix "$(CURDIR)/.env" --file environment.yml
-	touch $@
+	@cmp -s $< $@ || { \
+	  $(need_conda) && echo "== Installing compilers and libraries into .env" && rm -rf .env && \
+	  $(CONDA) env create --quiet --prefix "$(CURDIR)/.env" --file $<; }
+	@cp $< $@
+
+$(JDK_25)/release: | setup
+	@$(need_conda) && echo "== Installing JDK 25 into .env"
+	@$(CONDA) create --quiet --prefix "$(ENV)/jdk-25" --override-channels -c conda-forge openjdk=25
+
+build/tools/.ready: tools/pom.xml | setup
+	@rm -rf $(@D)
+	$(MAVEN) --quiet --file $<
+	@touch $@
 
 configure: setup
 	@cmake -S . -B build -G Ninja --log-level=WARNING \
@@ -46,10 +83,16 @@ test: test-cpp test-java
 
 test-cpp: configure
 	cmake --build build --target upsweep_tests
-	build/tests/upsweep_tests --gtest_brief=1 --gtest_filter='*$(FILTER)*'
+	build/tests/upsweep_tests --gtest_brief=1 --gtest_filter="*$$FILTER*"
 
-test-java: natives
-	$(MVN) $(if $(FILTER),-Dtest='*$(FILTER)*') package
+test-java: natives $(if $(filter 25,$(JDK)),$(JDK_25)/release)
+	$(MVN) -Djvm=$(JDK_$(or $(JDK),17))/bin/java $(if $(FILTER),-Dtest="*$$FILTER*") package
+
+lint: configure build/tools/.ready
+	@tools/lint
+
+format: build/tools/.ready
+	@tools/lint --format
 
 clean:
 	rm -rf build dist java/*/target

@@ -17,7 +17,8 @@ dependencies:
   - ninja
   - ccache
   - maven
-  - clang-tools
+  - clang-tools=22
+  - clang-22  # the compiler headers that clang-tidy reads
   - shellcheck
   - xz
   # Libraries

@@ -35,7 +35,7 @@ struct Contest {
   /// Replaces the wait for `gpu()`, for work on another stream.
   Action wait = nullptr;
   /// Shown beside the figures, such as a planning time.
-  std::string note = {};  // NOLINT(readability-redundant-member-init): lets initialisers omit it
+  std::string note = {};
 };
 
 /// Medians, in microseconds.
