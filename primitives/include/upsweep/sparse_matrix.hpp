@@ -11,7 +11,8 @@ namespace upsweep {
 
 namespace detail {
 class SpmvBackend;
-}
+struct Csr;
+}  // namespace detail
 
 /// Holds its own copy of the entries, as `f32`, `f64`, or 4-byte integers, which wrap. Copies of
 /// the handle share it.
@@ -35,17 +36,18 @@ class UPSWEEP_API SparseMatrix {
   [[nodiscard]] std::size_t entries() const { return entries_; }
 
   /// y = alpha A x + beta y, with the same bits on every run. With `beta` 0, `y` is not read. It
-  /// runs on the device that owns `y`, which is the matrix's own or a fork of it.
+  /// runs on the device that owns `y`, which is the matrix's own or a fork of it. `x` and `y` may
+  /// not overlap. For integers, `alpha` and `beta` must be whole numbers of 32 bits.
   void multiply(ConstSpan x, Span y, double alpha = 1, double beta = 0) const;
 
  private:
-  explicit SparseMatrix(Device device);
+  SparseMatrix(Device device, const detail::Csr& matrix);
 
   Device device_;
-  Type type_ = Type::f64;
-  std::size_t rows_ = 0;
-  std::size_t columns_ = 0;
-  std::size_t entries_ = 0;
+  Type type_;
+  std::size_t rows_;
+  std::size_t columns_;
+  std::size_t entries_;
   std::shared_ptr<const detail::SpmvBackend> backend_;
 };
 

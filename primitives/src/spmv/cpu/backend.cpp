@@ -1,0 +1,66 @@
+#include "spmv/backend.hpp"
+
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "runtime/threads.hpp"
+#include "spmv/cpu/kernel.hpp"
+#include "spmv/sliced/matrix.hpp"
+
+namespace upsweep::detail {
+namespace sliced {
+namespace {
+
+/// The first slice of each task, and then the number of slices.
+std::vector<std::size_t> divide(const Layout& layout) {
+  // Worth waking a thread for; in a large matrix, long enough for the hardware's prefetch as well.
+  const std::size_t steps_per_task = layout.payload_bytes < 32 * kMiB ? 1 << 10 : 1 << 12;
+  std::vector<std::size_t> starts{0};
+  std::size_t steps = 0;
+  for (std::size_t i = 0; i < layout.slice_count; ++i) {
+    if (steps >= steps_per_task && i % kBundleSlices == 0) {
+      starts.push_back(i);
+      steps = 0;
+    }
+    steps += layout.slices[i].width + 1U;
+  }
+  starts.push_back(layout.slice_count);
+  return starts;
+}
+
+class CpuSpmv final : public SpmvBackend {
+ public:
+  // Decoding values would take a second gather, which costs a CPU more than their bytes do.
+  CpuSpmv(Queue& queue, const Csr& source)
+      : matrix_(queue, source, {.code_values = false}), starts_(divide(matrix_.layout())) {}
+
+  void multiply(Queue& queue, const AnyOperands& operands) const override {
+    const Layout& layout = matrix_.layout();
+    void* bundle_sums = matrix_.bundle_sums(queue);
+    parallel_for(starts_.size() - 1, [&](std::size_t task, int /*thread*/) {
+      multiply_slices(
+          {layout, matrix_.type(), operands, bundle_sums, starts_[task], starts_[task + 1]});
+    });
+    with_matrix_type(matrix_.type(), [&]<class T>() {
+      const T* sums = static_cast<const T*>(bundle_sums);
+      for (const SplitRow& split : std::span(layout.split_rows, layout.split_row_count)) {
+        operands.as<T>().store(
+            split.row, std::accumulate(sums + split.first_bundle, sums + split.end_bundle, T{}));
+      }
+    });
+  }
+
+ private:
+  Matrix matrix_;
+  std::vector<std::size_t> starts_;
+};
+
+}  // namespace
+}  // namespace sliced
+
+std::unique_ptr<SpmvBackend> SpmvBackend::cpu(Queue& queue, const Csr& matrix) {
+  return std::make_unique<sliced::CpuSpmv>(queue, matrix);
+}
+
+}  // namespace upsweep::detail

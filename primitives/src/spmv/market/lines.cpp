@@ -1,0 +1,105 @@
+#include "spmv/market/lines.hpp"
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <system_error>
+
+#include "runtime/portable.hpp"
+
+namespace upsweep::detail::market {
+namespace {
+
+constexpr std::size_t kMaxLineBytes = kMiB;
+constexpr std::size_t kReadBytes = 128 * kKiB;
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+std::string system_cause() { return std::generic_category().message(errno); }
+
+}  // namespace
+
+void Lines::Close::operator()(gzFile_s* file) const { gzclose(file); }
+
+Lines::Lines(const std::filesystem::path& path) : path_(path) {
+  if (path.native().find('\0') != std::string::npos) {
+    throw FileError(message(path.c_str(), ": the path goes on after a NUL character"));
+  }
+  file_.reset(gzopen(path.c_str(), "rbe"));
+  if (!file_) fail("cannot be opened: ", system_cause());
+  refill();
+  if (unread_.starts_with(kByteOrderMark)) unread_.remove_prefix(kByteOrderMark.size());
+}
+
+bool Lines::next() {
+  do {
+    if (unread_.empty() && !refill()) return false;
+    ++number_;
+    std::size_t end = unread_.find('\n');
+    while (end == std::string_view::npos && unread_.size() <= kMaxLineBytes && refill()) {
+      end = unread_.find('\n');
+    }
+    rest_ = unread_.substr(0, end);
+    if (rest_.size() > kMaxLineBytes) fail("the line is longer than ", kMaxLineBytes, " bytes");
+    unread_.remove_prefix(std::min(rest_.size() + 1, unread_.size()));
+    skip_blanks();
+  } while (rest_.empty());
+  return true;
+}
+
+bool Lines::next_data() {
+  while (next()) {
+    if (rest_.front() != '%') return true;
+  }
+  return false;
+}
+
+void Lines::expect_end(std::string_view last) {
+  skip_blanks();
+  if (rest_.empty() || rest_.front() == '%') return;
+  fail("unexpected ", quote(word()), " after ", last);
+}
+
+std::optional<std::size_t> Lines::max_bytes() const {
+  constexpr std::size_t kBestDeflateRatio = 1032;
+  std::error_code error;
+  const std::size_t size = std::filesystem::file_size(path_, error);
+  if (error) return std::nullopt;
+  return gzdirect(file_.get()) != 0 ? size : size * kBestDeflateRatio;
+}
+
+bool Lines::refill() {
+  const std::size_t kept = unread_.size();
+  if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
+  buffer_.resize(kept + kReadBytes);
+  const int count = gzread(file_.get(), buffer_.data() + kept, kReadBytes);
+  int status = Z_OK;
+  gzerror(file_.get(), &status);
+  if (status == Z_ERRNO) fail("cannot be read: ", system_cause());
+  if (status == Z_MEM_ERROR) fail<OutOfMemory>("not enough memory to decompress it");
+  if (status == Z_BUF_ERROR) fail("the gzip data is truncated");
+  if (status != Z_OK || count < 0) fail("the gzip data is corrupt");
+  unread_ = {buffer_.data(), kept + static_cast<std::size_t>(count)};
+  return count > 0;
+}
+
+std::string Lines::place() const {
+  return number_ == 0 ? path_.string() : message(path_.string(), ", line ", number_);
+}
+
+std::string quote(std::string_view word) {
+  constexpr std::size_t kShown = 40;
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string text = "'";
+  for (const unsigned char c : word.substr(0, kShown)) {
+    if (c >= ' ' && c <= '~') {
+      text += static_cast<char>(c);
+    } else {
+      text += {'\\', 'x', kDigits[c / 16], kDigits[c % 16]};
+    }
+  }
+  return text + (word.size() > kShown ? "...'" : "'");
+}
+
+}  // namespace upsweep::detail::market
