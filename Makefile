@@ -22,15 +22,15 @@ endif
 ENV := $(or $(realpath .env),$(CURDIR)/.env)
 COMPILERS := $(ENV)/bin/x86_64-conda-linux-gnu
 JDK_17 := $(ENV)/lib/jvm
-JDK_25 := $(ENV)/jdk-25/lib/jvm
+JDK_25 := $(ENV)/envs/jdk-25/lib/jvm
 
 # An activated shell may know these tools only as functions, and then sets the two variables.
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) \
                      $(MAMBA_EXE) $(CONDA_EXE))
-need_conda = $(if $(CONDA),true,echo "No micromamba, mamba or conda found; get one from \
-  https://conda-forge.org/download" >&2 && false)
-export CONDA_ALWAYS_YES := true
-export MAMBA_ALWAYS_YES := true
+# The one command line that all three read alike, and that uses no channel of the user's.
+CREATE = $(or $(CONDA),$(error No micromamba, mamba or conda found; get one from \
+  https://conda-forge.org/download)) create --yes --quiet --override-channels --channel conda-forge
+PACKAGES = $(shell sed -n '/^dependencies:/,$$ s/^  - \([^ ]*\).*/"\1"/p' environment.yml)
 
 export PATH := $(ENV)/bin:$(PATH)
 export JAVA_HOME := $(JDK_17)
@@ -51,14 +51,16 @@ setup: .env/.ready
 
 # The stamp is a copy of environment.yml, so that a checkout which only touches it reinstalls nothing.
 .env/.ready: environment.yml
-	@cmp -s $< $@ || { \
-	  $(need_conda) && echo "== Installing compilers and libraries into .env" && rm -rf .env && \
-	  $(CONDA) env create --quiet --prefix "$(CURDIR)/.env" --file $<; }
+ifneq ($(file <environment.yml),$(file <.env/.ready))
+	@echo "== Installing compilers and libraries into .env (a download of about 1 GB)"
+	@rm -rf .env
+	@$(CREATE) --prefix "$(CURDIR)/.env" $(PACKAGES)
+endif
 	@cp $< $@
 
 $(JDK_25)/release: | setup
-	@$(need_conda) && echo "== Installing JDK 25 into .env"
-	@$(CONDA) create --quiet --prefix "$(ENV)/jdk-25" --override-channels -c conda-forge openjdk=25
+	@echo "== Installing JDK 25 into .env"
+	@$(CREATE) --prefix "$(ENV)/envs/jdk-25" openjdk=25
 
 build/tools/.ready: tools/pom.xml | setup
 	@rm -rf $(@D)

@@ -1,7 +1,6 @@
 name: upsweep
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # Compilers. The old sysroot keeps the natives loadable on glibc 2.28.
   - gxx_linux-64=13
