@@ -51,7 +51,7 @@ struct Generator {
     T value;
     memcpy(&value, &bits, sizeof(T));
     if constexpr (std::is_floating_point_v<T>) {
-      if (value != value || value == 0) return static_cast<T>(to_unit(random));
+      if (isnan(value) || value == 0) return static_cast<T>(to_unit(random));
     }
     return value;
   }

@@ -1,5 +1,7 @@
-// upsweep_benchmarks [FILTER...] runs the cases whose "group/name" matches one of the regular
-// expressions, and prints a tab-separated row for each. Google Benchmark's own flags work too.
+// Runs GPU cases, and prints a tab-separated row for each. Google Benchmark's own flags work too.
+//   upsweep_benchmarks [FILTER...]     those whose "group/name" matches a regular expression
+//   upsweep_benchmarks --exact ID...   those named
+//   upsweep_benchmarks --list          prints every "group/name" instead
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
@@ -7,6 +9,7 @@
 #include <format>
 #include <iostream>
 #include <regex>
+#include <stdexcept>
 #include <utility>
 
 #include "harness/bench.hpp"
@@ -69,13 +72,25 @@ class RowReporter final : public benchmark::BenchmarkReporter {
   bool failed_ = false;
 };
 
-int run_selected(const std::vector<std::regex>& filters) {
+void select(const std::vector<std::string>& arguments) {
+  if (arguments.empty()) return;
+  const bool exact = arguments.front() == "--exact";
+  const std::vector<std::regex> filters(exact ? arguments.end() : arguments.begin(),
+                                        arguments.end());
   std::erase_if(cases(), [&](const Case& candidate) {
-    return !filters.empty() && std::ranges::none_of(filters, [&](const std::regex& filter) {
-      return std::regex_search(candidate.id, filter);
-    });
+    if (exact) return std::ranges::count(arguments, candidate.id) == 0;
+    return std::ranges::none_of(
+        filters, [&](const std::regex& filter) { return std::regex_search(candidate.id, filter); });
   });
-  if (cases().empty()) return 0;
+}
+
+int run(const std::vector<std::string>& arguments) {
+  if (arguments == std::vector<std::string>{"--list"}) {
+    for (const Case& each : cases()) std::cout << each.id << '\n';
+    return 0;
+  }
+  select(arguments);
+  if (cases().empty()) throw std::invalid_argument("no case matches");
   if (!Device::best().is_gpu()) {
     std::cout << "# No GPU in use: left out " << cases().size() << " C++ cases\n";
     return 0;
@@ -106,7 +121,7 @@ Suite::Suite(void (*add_cases)()) noexcept { add_cases(); }
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   try {
-    return upsweep::bench::run_selected({argv + 1, argv + argc});
+    return upsweep::bench::run({argv + 1, argv + argc});
   } catch (const std::exception& error) {
     std::cerr << "upsweep_benchmarks: " << error.what() << '\n';
     return 1;
