@@ -87,6 +87,9 @@ class UPSWEEP_API Device {
   /// Waits for earlier calls, and throws what went wrong in them.
   void synchronize() const;
 
+  /// Frees the scratch that this device's matrices share. A later call allocates it again.
+  void trim() const noexcept;
+
   template <std::ranges::contiguous_range Range>
   [[nodiscard]] Array copy_of(const Range& elements) const {
     return copy_of(HostView(elements));

@@ -80,4 +80,6 @@ void Device::fill_bytes(Span destination, std::uint8_t byte) const {
 
 void Device::synchronize() const { queue_->synchronize(); }
 
+void Device::trim() const noexcept { queue_->free_shared_scratch(); }
+
 }  // namespace upsweep

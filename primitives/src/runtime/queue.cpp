@@ -49,15 +49,20 @@ void Queue::download(const void* source, const HostArray& destination) {
 
 void* Queue::shared_scratch(std::size_t bytes) {
   if (bytes > shared_scratch_bytes_) {
-    deallocate(std::exchange(shared_scratch_, nullptr), std::exchange(shared_scratch_bytes_, 0));
+    free_shared_scratch();
     shared_scratch_ = allocate(bytes);
     shared_scratch_bytes_ = bytes;
   }
   return shared_scratch_;
 }
 
+void Queue::free_shared_scratch() noexcept {
+  const std::scoped_lock lock(call_mutex_);
+  deallocate(std::exchange(shared_scratch_, nullptr), std::exchange(shared_scratch_bytes_, 0));
+}
+
 void Queue::retire() noexcept {
-  deallocate(shared_scratch_, shared_scratch_bytes_);
+  free_shared_scratch();
   for (Queue* ancestor = parent_.get(); ancestor != nullptr; ancestor = ancestor->parent_.get()) {
     const std::scoped_lock lock(ancestor->readers_mutex_);
     std::erase(ancestor->readers_, this);

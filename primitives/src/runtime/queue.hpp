@@ -41,6 +41,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
   /// Memory that is valid until the end of the Call, for objects that several queues share and
   /// that therefore cannot own scratch. It holds whatever its last user left.
   [[nodiscard]] void* shared_scratch(std::size_t bytes);
+  /// Needs no Call.
+  void free_shared_scratch() noexcept;
 
   void count_launch() { launches_.fetch_add(1, std::memory_order_relaxed); }
 

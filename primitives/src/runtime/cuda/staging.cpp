@@ -98,8 +98,8 @@ void Staging::download(const void* source, const HostArray& destination, cudaStr
       write_host(buffers[i % depth]->pinned, destination, i * piece, size_of_piece(i));
       if (i + depth < pieces) request(i + depth);
     }
-  } catch (const DeviceLost& lost) {
-    throw PartlyWritten(lost.what() + std::string("; the host array is partly overwritten"));
+  } catch (const Error& error) {
+    throw PartlyWritten(error.what() + std::string("; the host array is partly overwritten"));
   }
 }
 
