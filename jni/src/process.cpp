@@ -3,8 +3,7 @@
 #include "strings.hpp"
 #include "upsweep/device.hpp"
 
-using namespace upsweep;
-using namespace upsweep::jni;
+namespace upsweep::jni {
 
 UPSWEEP_JNI(void, NativeProcess, setPreference)(JNIEnv* env, jclass, jint preference) {
   guarded(env, [&] { set_preference(static_cast<Preference>(preference)); });
@@ -22,6 +21,12 @@ UPSWEEP_JNI(jboolean, NativeProcess, isGpuPresent)(JNIEnv* env, jclass) {
   return guarded(env, [] { return static_cast<jboolean>(survey_gpus().any_present); });
 }
 
+UPSWEEP_JNI(jboolean, NativeProcess, hasUsableGpu)(JNIEnv* env, jclass) {
+  return guarded(env, [] { return static_cast<jboolean>(!survey_gpus().usable.empty()); });
+}
+
 UPSWEEP_JNI(jstring, NativeProcess, gpuProblem)(JNIEnv* env, jclass) {
   return guarded(env, [&] { return to_java(env, survey_gpus().problem); });
 }
+
+}  // namespace upsweep::jni

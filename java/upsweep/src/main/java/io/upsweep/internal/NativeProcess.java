@@ -15,6 +15,9 @@ public final class NativeProcess {
   /** Returns whether the machine has a GPU, usable or not. */
   public static native boolean isGpuPresent();
 
+  /** Returns whether some GPU can run this build. Starts none. */
+  public static native boolean hasUsableGpu();
+
   /** Returns why some or all GPUs are unusable; empty if all are usable. */
   public static native String gpuProblem();
 }

@@ -68,7 +68,8 @@ public final class Natives {
           error
               + ". It is unpacked under "
               + parent
-              + "; if that folder is missing, full, read-only or mounted noexec, name another with -D"
+              + "; if that folder is missing, full, read-only or mounted noexec, name another with"
+              + " -D"
               + FOLDER_PROPERTY,
           error);
     }

@@ -1,0 +1,56 @@
+package io.upsweep;
+
+import io.upsweep.internal.NativeDevice;
+import io.upsweep.internal.NativeSpan;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * The right to call into a device's natives, which one thread has at a time. What it hands out
+ * stays valid until it is closed. Each device has one, used again for every call; calls do not
+ * nest.
+ */
+final class Call implements AutoCloseable {
+  private final Device device;
+  private final long address;
+  private final ReentrantLock lock = new ReentrantLock();
+  final PlanCache plans;
+
+  Call(Device device, long address, boolean keepsLatestPlan) {
+    this.device = device;
+    this.address = address;
+    this.plans = new PlanCache(address, keepsLatestPlan);
+  }
+
+  Call open() {
+    lock.lock();
+    return this;
+  }
+
+  long device() {
+    return address;
+  }
+
+  NativeSpan span(String name, DeviceArray array) {
+    return Checks.notNull(name, array).view.admit(name, device);
+  }
+
+  /** Takes ownership of a native object that this call made. */
+  Handle adopt(long made) {
+    Handle handle = new Handle(device, made);
+    device.ledger.add(handle);
+    return handle;
+  }
+
+  void free(long made) {
+    NativeDevice.free(made);
+  }
+
+  @Override
+  public void close() {
+    try {
+      plans.settle();
+    } finally {
+      lock.unlock();
+    }
+  }
+}

@@ -1,0 +1,348 @@
+package io.upsweep;
+
+import io.upsweep.internal.NativeDevice;
+import io.upsweep.internal.NativeProcess;
+import io.upsweep.internal.Natives;
+import java.lang.reflect.Array;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Where work runs: one stream of a GPU, or the CPU's cores. It owns the arrays, plans, matrices and
+ * forks that it makes.
+ *
+ * <p>Calls take effect in the order made, from any thread. On a GPU they return before the work is
+ * done, and reading a result waits. Anything may be closed while other threads use it: their calls
+ * finish or throw {@link IllegalStateException}.
+ */
+public final class Device implements Primitives, AutoCloseable, Owned {
+  final Ledger ledger = new Ledger();
+  private final long address;
+  private final Device parent;
+  private final boolean gpu;
+  private final String name;
+  private final Call call;
+  private volatile boolean closed;
+
+  // Guarded by the ledger. The counters are null until the native device is freed.
+  private final Set<Device> forks = new HashSet<>();
+  private Counters lastCounters;
+
+  private Device(long address, Device parent, boolean keepsLatestPlan) {
+    this.address = address;
+    this.parent = parent;
+    this.gpu = NativeDevice.isGpu(address);
+    this.name = parent == null ? NativeDevice.name(address) : parent.name;
+    this.call = new Call(this, address, keepsLatestPlan);
+  }
+
+  /**
+   * Opens the first usable GPU, else the CPU, as far as {@code -Dupsweep.device} or {@code
+   * UPSWEEP_DEVICE} allows.
+   *
+   * @throws DeviceUnavailableException if the setting is {@code cuda} and no GPU is usable, or the
+   *     native library cannot load
+   */
+  public static Device best() {
+    Natives.require();
+    Device device = new Device(NativeDevice.best(), null, false);
+    Log.chose(device);
+    return device;
+  }
+
+  /** Opens the CPU, whatever the device setting. */
+  public static Device cpu() {
+    Natives.require();
+    return new Device(NativeDevice.cpu(), null, false);
+  }
+
+  /** Opens GPU 0. */
+  public static Device cuda() {
+    return cuda(0);
+  }
+
+  /**
+   * Opens a GPU, whatever the device setting.
+   *
+   * @throws DeviceUnavailableException saying why it cannot be used
+   */
+  public static Device cuda(int ordinal) {
+    Checks.notNegative("ordinal", ordinal);
+    Natives.require();
+    return new Device(NativeDevice.cuda(ordinal), null, false);
+  }
+
+  /** Caps the CPU threads of each call in this process, overriding {@code UPSWEEP_THREADS}. */
+  public static void setMaxThreads(int threads) {
+    Natives.require();
+    NativeProcess.setMaxThreads(threads);
+  }
+
+  /**
+   * Opens another stream, whose calls run beside this device's. It may read, but not write, the
+   * arrays and matrices of this device, and is closed with it.
+   */
+  public Device fork() {
+    return fork(false);
+  }
+
+  /** Opens a scope, which frees what the calling thread makes on this device until it is closed. */
+  public Scope scope() {
+    synchronized (ledger) {
+      checkOpen();
+      return ledger.begin();
+    }
+  }
+
+  /** Returns whether this is a GPU. */
+  public boolean isGpu() {
+    return gpu;
+  }
+
+  /** Returns, for example, "NVIDIA H100 80GB HBM3" or "CPU, 16 threads". */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the counters without waiting for any call; after closing, their last values. */
+  public Counters counters() {
+    synchronized (ledger) {
+      if (lastCounters != null) {
+        return lastCounters;
+      }
+      long[] values = new long[5];
+      NativeDevice.counters(address, values);
+      return new Counters(values[0], values[1], values[2], values[3], values[4]);
+    }
+  }
+
+  /** Waits for earlier calls, and throws what went wrong in them. */
+  public void synchronize() {
+    try (Call open = call()) {
+      NativeDevice.synchronize(open.device());
+    }
+  }
+
+  /** Returns a new array of zeros. */
+  public DeviceArray zeros(Type type, long length) {
+    Checks.notNull("type", type);
+    Checks.notNegative("length", length);
+    try (Call open = call()) {
+      return DeviceArray.of(
+          type, new View(open, NativeDevice.zeros(address, type.code, length), length));
+    }
+  }
+
+  /** Returns a new array of zeros. */
+  public ByteArray bytes(long length) {
+    return (ByteArray) zeros(Type.BYTE, length);
+  }
+
+  /** Returns a new array of zeros. */
+  public ShortArray shorts(long length) {
+    return (ShortArray) zeros(Type.SHORT, length);
+  }
+
+  /** Returns a new array of zeros. */
+  public IntArray ints(long length) {
+    return (IntArray) zeros(Type.INT, length);
+  }
+
+  /** Returns a new array of zeros. */
+  public LongArray longs(long length) {
+    return (LongArray) zeros(Type.LONG, length);
+  }
+
+  /** Returns a new array of zeros. */
+  public FloatArray floats(long length) {
+    return (FloatArray) zeros(Type.FLOAT, length);
+  }
+
+  /** Returns a new array of zeros. */
+  public DoubleArray doubles(long length) {
+    return (DoubleArray) zeros(Type.DOUBLE, length);
+  }
+
+  /** Returns a copy on this device; {@code source} may be reused at once. */
+  public ByteArray copyOf(byte[] source) {
+    return new ByteArray(upload(Type.BYTE, source));
+  }
+
+  /** Returns a copy on this device; {@code source} may be reused at once. */
+  public ShortArray copyOf(short[] source) {
+    return new ShortArray(upload(Type.SHORT, source));
+  }
+
+  /** Returns a copy on this device; {@code source} may be reused at once. */
+  public IntArray copyOf(int[] source) {
+    return new IntArray(upload(Type.INT, source));
+  }
+
+  /** Returns a copy on this device; {@code source} may be reused at once. */
+  public LongArray copyOf(long[] source) {
+    return new LongArray(upload(Type.LONG, source));
+  }
+
+  /** Returns a copy on this device; {@code source} may be reused at once. */
+  public FloatArray copyOf(float[] source) {
+    return new FloatArray(upload(Type.FLOAT, source));
+  }
+
+  /** Returns a copy on this device; {@code source} may be reused at once. */
+  public DoubleArray copyOf(double[] source) {
+    return new DoubleArray(upload(Type.DOUBLE, source));
+  }
+
+  /** Makes a plan, with scratch for runs of up to {@code capacity} elements. */
+  public <P extends Plan> P plan(Configuration<P> configuration, long capacity) {
+    Checks.notNull("configuration", configuration);
+    Checks.notNegative("capacity", capacity);
+    try (Call open = call()) {
+      return configuration.wrap(this, open.adopt(configuration.makeNative(address, capacity)));
+    }
+  }
+
+  @Override
+  public <P extends Plan> P cached(Configuration<P> configuration) {
+    return Checks.notNull("configuration", configuration).wrap(this, null);
+  }
+
+  /**
+   * Makes a matrix from zero-based CSR: {@code rows + 1} offsets, and a column and a value per
+   * entry. A row's columns may come in any order; duplicates add. The arrays are copied.
+   */
+  public SparseMatrix csr(
+      long rows, long columns, int[] rowOffsets, int[] columnIndices, double[] values) {
+    return SparseMatrix.fromCsr(
+        this, rows, columns, rowOffsets, columnIndices, Type.DOUBLE, values);
+  }
+
+  /** As {@link #csr(long, long, int[], int[], double[])}, for floats. */
+  public SparseMatrix csr(
+      long rows, long columns, int[] rowOffsets, int[] columnIndices, float[] values) {
+    return SparseMatrix.fromCsr(this, rows, columns, rowOffsets, columnIndices, Type.FLOAT, values);
+  }
+
+  /** As {@link #csr(long, long, int[], int[], double[])}, for ints, which wrap. */
+  public SparseMatrix csr(
+      long rows, long columns, int[] rowOffsets, int[] columnIndices, int[] values) {
+    return SparseMatrix.fromCsr(this, rows, columns, rowOffsets, columnIndices, Type.INT, values);
+  }
+
+  /**
+   * Reads a Matrix Market file, plain or gzipped.
+   *
+   * @throws java.io.UncheckedIOException with the path, the line and the cause, if the file cannot
+   *     be read or is malformed
+   */
+  public SparseMatrix readMatrixMarket(Path path, Type type) {
+    return SparseMatrix.read(this, path, type);
+  }
+
+  /** As {@link #readMatrixMarket(Path, Type)}. */
+  public SparseMatrix readMatrixMarket(String path, Type type) {
+    return readMatrixMarket(Path.of(Checks.notNull("path", path)), type);
+  }
+
+  /** Frees the cached plans and the scratch that matrices share; later calls make them again. */
+  public void trim() {
+    try (Call open = call()) {
+      open.plans.clear();
+      NativeDevice.trim(address);
+    }
+  }
+
+  /** Returns whether this device has been closed. */
+  public boolean isClosed() {
+    return closed;
+  }
+
+  /** Frees all that this device made, after any call in progress. Closing again does nothing. */
+  @Override
+  public void close() {
+    closed = true;
+    try (Call last = callEvenIfClosed()) {
+      last.plans.clear();
+    }
+    ledger.closeAll();
+    synchronized (ledger) {
+      if (lastCounters == null) {
+        NativeDevice.trim(address);
+        lastCounters = counters();
+        NativeDevice.free(address);
+      }
+    }
+    if (parent != null) {
+      synchronized (parent.ledger) {
+        parent.forks.remove(this);
+        parent.ledger.remove(this);
+      }
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  Device fork(boolean keepsLatestPlan) {
+    synchronized (ledger) {
+      checkOpen();
+      Device fork = new Device(NativeDevice.fork(address), this, keepsLatestPlan);
+      forks.add(fork);
+      ledger.add(fork);
+      return fork;
+    }
+  }
+
+  long cachedBytes() {
+    try (Call open = call()) {
+      return open.plans.bytes();
+    }
+  }
+
+  boolean isForkOf(Device ancestor) {
+    return parent != null && (parent == ancestor || parent.isForkOf(ancestor));
+  }
+
+  Call call() {
+    call.open();
+    if (closed) {
+      call.close();
+      throw Checks.closed("device");
+    }
+    return call;
+  }
+
+  Call callEvenIfClosed() {
+    return call.open();
+  }
+
+  /** Returns once every call that a fork, or a fork of a fork, had begun has ended. */
+  void awaitCallsOfForks() {
+    List<Device> present;
+    synchronized (ledger) {
+      present = new ArrayList<>(forks);
+    }
+    for (Device fork : present) {
+      fork.callEvenIfClosed().close();
+      fork.awaitCallsOfForks();
+    }
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw Checks.closed("device");
+    }
+  }
+
+  private View upload(Type type, Object source) {
+    int length = Array.getLength(Checks.notNull("source", source));
+    try (Call open = call()) {
+      return new View(open, NativeDevice.copyOf(address, type.code, source), length);
+    }
+  }
+}

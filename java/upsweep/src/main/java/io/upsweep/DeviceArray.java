@@ -1,0 +1,75 @@
+package io.upsweep;
+
+import io.upsweep.internal.NativeDevice;
+
+/** An array in a device's memory, of any element type. {@link Device} makes them. */
+public abstract sealed class DeviceArray implements AutoCloseable permits TypedArray {
+  final View view;
+  private final Type type;
+
+  DeviceArray(Type type, View view) {
+    this.type = type;
+    this.view = view;
+  }
+
+  static DeviceArray of(Type type, View view) {
+    return switch (type) {
+      case BYTE -> new ByteArray(view);
+      case SHORT -> new ShortArray(view);
+      case INT -> new IntArray(view);
+      case LONG -> new LongArray(view);
+      case FLOAT -> new FloatArray(view);
+      case DOUBLE -> new DoubleArray(view);
+    };
+  }
+
+  /** Returns the device that made this array. */
+  public final Device device() {
+    return view.handle.device;
+  }
+
+  /** Returns the element type. */
+  public final Type type() {
+    return type;
+  }
+
+  /** Returns the number of elements. */
+  public final long length() {
+    return view.length();
+  }
+
+  /**
+   * Returns a view of the elements from {@code from} up to, but without, {@code to}. It needs no
+   * closing, and dies with this array.
+   */
+  public abstract DeviceArray slice(long from, long to);
+
+  /** Copies an array of the same type and length, on this device or one it was forked from. */
+  public final void copyFrom(DeviceArray source) {
+    try (Call call = device().call()) {
+      NativeDevice.copy(call.device(), call.span("source", source), call.span("array", this));
+    }
+  }
+
+  /** Returns whether this array, or the one that it is a slice of, has been closed. */
+  public final boolean isClosed() {
+    return view.isClosed();
+  }
+
+  /**
+   * Frees the memory, after any call that is using it; a slice frees nothing. Closing again does
+   * nothing.
+   */
+  @Override
+  public final void close() {
+    view.close();
+  }
+
+  @Override
+  public final String toString() {
+    return type.primitive + "[" + length() + "] on " + device();
+  }
+
+  /** Waits, and returns an element in its wrapper class. */
+  abstract Number boxed(long index);
+}

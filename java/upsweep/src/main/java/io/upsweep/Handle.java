@@ -1,0 +1,58 @@
+package io.upsweep;
+
+/**
+ * A native array, plan or matrix, which can be closed at any moment.
+ *
+ * <p>Its address is read only inside a {@link Call}, after a look at {@code closed}. Closing sets
+ * that first, and then waits out the call in progress on every device that may have looked before.
+ * So a call either throws or finishes on live memory, and pays nothing but a volatile read.
+ */
+final class Handle implements Owned {
+  final Device device;
+  private final long address;
+  private volatile boolean closed;
+  private volatile boolean usedByForks;
+
+  /** Guarded by the device's call. */
+  private boolean freed;
+
+  Handle(Device device, long address) {
+    this.device = device;
+    this.address = address;
+  }
+
+  /** Returns the address for use in the call that is open on {@code user}. */
+  long admit(String name, Device user) {
+    if (user != device) {
+      if (!user.isForkOf(device)) {
+        throw new IllegalArgumentException(name + ": belongs to another device");
+      }
+      if (!usedByForks) {
+        usedByForks = true; // Before the look below: close() does the two in the other order.
+      }
+    }
+    if (closed) {
+      throw Checks.closed(name);
+    }
+    return address;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    if (usedByForks) {
+      device.awaitCallsOfForks();
+    }
+    try (Call call = device.callEvenIfClosed()) {
+      if (!freed) {
+        freed = true;
+        call.free(address);
+      }
+    }
+    device.ledger.remove(this);
+  }
+}

@@ -1,0 +1,18 @@
+package io.upsweep;
+
+/** An array of {@code long} in a device's memory. */
+public final class LongArray extends TypedArray<long[], LongArray> {
+  LongArray(View view) {
+    super(Type.LONG, long[].class, view);
+  }
+
+  /** Waits for earlier calls, and returns one element. */
+  public long get(long index) {
+    return element(index).toArray()[0];
+  }
+
+  /** Writes one element. */
+  public void set(long index, long value) {
+    element(index).copyFrom(new long[] {value});
+  }
+}

@@ -1,0 +1,148 @@
+package io.upsweep;
+
+import io.upsweep.internal.NativePlans;
+import io.upsweep.internal.NativeProcess;
+import io.upsweep.internal.Natives;
+import io.upsweep.internal.Preference;
+import java.lang.reflect.Array;
+import java.util.Locale;
+
+/** What {@link Upsweep}'s overloads do, once for all element types. */
+final class OneLiners {
+  private OneLiners() {}
+
+  static void sort(Object keys, int from, int to) {
+    checkRange(Array.getLength(keys), from, to);
+    Work work = Work.sorting(HeapArrays.typeOf(keys));
+    if (takesPlainJava(work, to - from)) {
+      PlainSort.sort(keys, from, to);
+    } else {
+      sortNatively(work, sortOf(keys), keys, from, null, 0, to - from);
+    }
+  }
+
+  static void sortPairs(Object keys, Object values) {
+    int length = Array.getLength(keys);
+    if (lengthOfValues(values) != length) {
+      throw new IllegalArgumentException(
+          "values: has " + Array.getLength(values) + " elements, but " + length + " are needed");
+    }
+    sortPairs(keys, values, 0, length);
+  }
+
+  static void sortPairs(Object keys, Object values, int from, int to) {
+    checkRange(Math.min(Array.getLength(keys), lengthOfValues(values)), from, to);
+    if (keys == values) {
+      throw new IllegalArgumentException("values: overlaps keys");
+    }
+    int length = to - from;
+    Type valueType = HeapArrays.typeOf(values);
+    if (takesPlainJava(Work.PAIR_SORT, length)) {
+      PlainSort.sortPairs(keys, values, from, to);
+    } else if (valueType != null && valueType.bytes() >= Integer.BYTES) {
+      sortNatively(
+          Work.PAIR_SORT, sortOf(keys).withValues(valueType), keys, from, values, from, length);
+    } else {
+      // The natives move only 4- and 8-byte numbers, so they sort indices in the values' place.
+      Object unsorted = HeapArrays.copyOfRange(values, from, to);
+      int[] order = HeapArrays.indices(length);
+      sortNatively(Work.PAIR_SORT, sortOf(keys).withValues(Type.INT), keys, from, order, 0, length);
+      HeapArrays.gather(unsorted, order, values, from);
+    }
+  }
+
+  static void scan(Object data, int from, int to, Op op, boolean exclusive) {
+    checkRange(Array.getLength(data), from, to);
+    Work work = Work.scanning(HeapArrays.typeOf(data), Checks.notNull("op", op));
+    if (takesPlainJava(work, to - from)) {
+      PlainScan.scan(data, from, to, op, exclusive);
+    } else {
+      Scan scan = Scan.of(HeapArrays.typeOf(data), op);
+      scanNatively(work, exclusive ? scan.exclusive() : scan, data, from, to - from);
+    }
+  }
+
+  static String diagnostics() {
+    Preference preference = Preference.get();
+    String setting = "device setting: " + preference.name().toLowerCase(Locale.ROOT) + "\n";
+    if (!Natives.areAvailable()) {
+      return setting
+          + (preference == Preference.CUDA ? "one-liners fail: " : "one-liners use plain Java: ")
+          + Natives.problem();
+    }
+    Dispatcher dispatcher = Dispatcher.shared();
+    return setting
+        + "one-liners' CPU: "
+        + dispatcher.cpu
+        + "\none-liners' GPU: "
+        + describeGpu(preference, dispatcher.gpu);
+  }
+
+  private static String describeGpu(Preference preference, SharedGpu gpu) {
+    if (preference == Preference.CPU || !NativeProcess.hasUsableGpu()) {
+      return "none: " + Log.whyNoGpu();
+    }
+    return gpu.toString();
+  }
+
+  private static boolean takesPlainJava(Work work, int length) {
+    Preference preference = Preference.get();
+    if (work.suitsPlainJava(length, preference)) {
+      return true;
+    }
+    if (preference == Preference.CUDA || Natives.areAvailable()) {
+      return false;
+    }
+    Log.warn("Upsweep's one-liners use plain Java. " + Natives.problem());
+    return true;
+  }
+
+  private static Sort sortOf(Object keys) {
+    Sort sort = Sort.of(HeapArrays.typeOf(keys));
+    return keys instanceof char[] ? sort.unsigned() : sort;
+  }
+
+  private static void sortNatively(
+      Work work, Sort sort, Object keys, int firstKey, Object values, int firstValue, int length) {
+    Dispatcher.shared()
+        .run(
+            work,
+            length,
+            device -> {
+              try (Call call = device.call()) {
+                NativePlans.sortHeap(
+                    call.plans.borrow(sort), keys, firstKey, values, firstValue, length);
+              }
+            });
+  }
+
+  private static void scanNatively(Work work, Scan scan, Object data, int first, int length) {
+    Dispatcher.shared()
+        .run(
+            work,
+            length,
+            device -> {
+              try (Call call = device.call()) {
+                NativePlans.scanHeap(call.plans.borrow(scan), data, first, length);
+              }
+            });
+  }
+
+  private static int lengthOfValues(Object values) {
+    if (!Checks.notNull("values", values).getClass().isArray()) {
+      throw new IllegalArgumentException(
+          "values: is a " + values.getClass().getName() + ", not an array");
+    }
+    return Array.getLength(values);
+  }
+
+  /** Throws what the range methods of {@link java.util.Arrays} do. */
+  private static void checkRange(int length, int from, int to) {
+    if (from > to) {
+      throw new IllegalArgumentException("fromIndex(" + from + ") > toIndex(" + to + ")");
+    }
+    if (from < 0 || to > length) {
+      throw new ArrayIndexOutOfBoundsException(from < 0 ? from : to);
+    }
+  }
+}

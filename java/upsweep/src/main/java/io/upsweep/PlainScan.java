@@ -1,0 +1,93 @@
+package io.upsweep;
+
+/** Scans without the natives, left to right. */
+final class PlainScan {
+  private PlainScan() {}
+
+  static void scan(Object data, int from, int to, Op op, boolean exclusive) {
+    if (data instanceof int[] ints) {
+      int total = (int) identity(op, Integer.MAX_VALUE);
+      for (int i = from; i < to; i++) {
+        int before = total;
+        total = apply(op, total, ints[i]);
+        ints[i] = exclusive ? before : total;
+      }
+    } else if (data instanceof long[] longs) {
+      long total = identity(op, Long.MAX_VALUE);
+      for (int i = from; i < to; i++) {
+        long before = total;
+        total = apply(op, total, longs[i]);
+        longs[i] = exclusive ? before : total;
+      }
+    } else {
+      scanOthers(data, from, to, op, exclusive);
+    }
+  }
+
+  // Apart, so that the common types stay small enough to inline.
+  private static void scanOthers(Object data, int from, int to, Op op, boolean exclusive) {
+    if (data instanceof float[] floats) {
+      float total = (float) floatIdentity(op);
+      for (int i = from; i < to; i++) {
+        float before = total;
+        // A double holds enough digits that rounding twice gives float arithmetic's result.
+        total = i == from ? floats[i] : (float) apply(op, (double) total, floats[i]);
+        floats[i] = exclusive ? before : total;
+      }
+    } else if (data instanceof double[] doubles) {
+      double total = floatIdentity(op);
+      for (int i = from; i < to; i++) {
+        double before = total;
+        total = i == from ? doubles[i] : apply(op, total, doubles[i]);
+        doubles[i] = exclusive ? before : total;
+      }
+    } else if (data instanceof short[] shorts) {
+      int total = (int) identity(op, Short.MAX_VALUE);
+      for (int i = from; i < to; i++) {
+        int before = total;
+        total = apply(op, total, shorts[i]);
+        shorts[i] = (short) (exclusive ? before : total);
+      }
+    } else {
+      byte[] bytes = (byte[]) data;
+      int total = (int) identity(op, Byte.MAX_VALUE);
+      for (int i = from; i < to; i++) {
+        int before = total;
+        total = apply(op, total, bytes[i]);
+        bytes[i] = (byte) (exclusive ? before : total);
+      }
+    }
+  }
+
+  private static long identity(Op op, long largest) {
+    return op == Op.SUM ? 0 : op == Op.PRODUCT ? 1 : op == Op.MIN ? largest : -largest - 1;
+  }
+
+  private static double floatIdentity(Op op) {
+    return switch (op) {
+      case SUM -> 0;
+      case PRODUCT -> 1;
+      case MIN -> Double.POSITIVE_INFINITY;
+      case MAX -> Double.NEGATIVE_INFINITY;
+    };
+  }
+
+  // Comparisons and not switches: the JIT compiler lifts these out of a loop.
+  private static int apply(Op op, int a, int b) {
+    return op == Op.SUM
+        ? a + b
+        : op == Op.PRODUCT ? a * b : op == Op.MIN ? Math.min(a, b) : Math.max(a, b);
+  }
+
+  private static long apply(Op op, long a, long b) {
+    return op == Op.SUM
+        ? a + b
+        : op == Op.PRODUCT ? a * b : op == Op.MIN ? Math.min(a, b) : Math.max(a, b);
+  }
+
+  private static double apply(Op op, double a, double b) {
+    return op == Op.SUM
+        ? a + b
+        : op == Op.PRODUCT ? a * b : op == Op.MIN ? Math.min(a, b) : Math.max(a, b);
+  }
+}

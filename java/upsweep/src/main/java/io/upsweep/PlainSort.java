@@ -1,0 +1,106 @@
+package io.upsweep;
+
+import java.lang.reflect.Array;
+import java.util.Arrays;
+
+/** Sorts without the natives, to the same bits. */
+final class PlainSort {
+  // How many NaNs have a sign bit. Subtracting it wraps them round to follow the other NaNs.
+  private static final int FLOAT_NANS = (1 << 23) - 1;
+  private static final long DOUBLE_NANS = (1L << 52) - 1;
+
+  private static final int MAX_INSERTION_SORT = 24;
+
+  private PlainSort() {}
+
+  static void sort(Object keys, int from, int to) {
+    int firstNaN = to;
+    if (keys instanceof int[] ints) {
+      Arrays.sort(ints, from, to);
+    } else if (keys instanceof long[] longs) {
+      Arrays.sort(longs, from, to);
+    } else if (keys instanceof float[] floats) {
+      Arrays.sort(floats, from, to);
+      while (firstNaN > from && Float.isNaN(floats[firstNaN - 1])) {
+        firstNaN--;
+      }
+    } else if (keys instanceof double[] doubles) {
+      Arrays.sort(doubles, from, to);
+      while (firstNaN > from && Double.isNaN(doubles[firstNaN - 1])) {
+        firstNaN--;
+      }
+    } else if (keys instanceof short[] shorts) {
+      Arrays.sort(shorts, from, to);
+    } else if (keys instanceof char[] chars) {
+      Arrays.sort(chars, from, to);
+    } else {
+      Arrays.sort((byte[]) keys, from, to);
+    }
+    // Arrays.sort leaves the NaNs in any order.
+    if (to - firstNaN > 1) {
+      sortPairs(keys, null, firstNaN, to);
+    }
+  }
+
+  /** {@code values} may be null. */
+  static void sortPairs(Object keys, Object values, int from, int to) {
+    long[] ranks = new long[to - from];
+    for (int i = 0; i < ranks.length; i++) {
+      ranks[i] = rank(keys, from + i);
+    }
+    int[] order = HeapArrays.indices(ranks.length);
+    mergeSort(ranks, order.clone(), order, 0, order.length);
+
+    // Both copies come first, so that running out of memory changes nothing.
+    Object unsortedKeys = HeapArrays.copyOfRange(keys, from, to);
+    if (values != null) {
+      HeapArrays.gather(HeapArrays.copyOfRange(values, from, to), order, values, from);
+    }
+    HeapArrays.gather(unsortedKeys, order, keys, from);
+  }
+
+  /** A number that ascends with the key, and differs wherever the key's bits do. */
+  private static long rank(Object keys, int i) {
+    if (keys instanceof int[] ints) {
+      return ints[i];
+    } else if (keys instanceof long[] longs) {
+      return longs[i];
+    } else if (keys instanceof float[] floats) {
+      int bits = Float.floatToRawIntBits(floats[i]);
+      return (bits < 0 ? bits ^ Integer.MAX_VALUE : bits) - FLOAT_NANS;
+    } else if (keys instanceof double[] doubles) {
+      long bits = Double.doubleToRawLongBits(doubles[i]);
+      return (bits < 0 ? bits ^ Long.MAX_VALUE : bits) - DOUBLE_NANS;
+    }
+    return Array.getInt(keys, i);
+  }
+
+  /** Orders a range of indices by rank, stably. It starts the same in both arrays. */
+  private static void mergeSort(long[] ranks, int[] spare, int[] order, int from, int to) {
+    if (to - from <= MAX_INSERTION_SORT) {
+      insertionSort(ranks, order, from, to);
+      return;
+    }
+    int middle = (from + to) >>> 1;
+    mergeSort(ranks, order, spare, from, middle);
+    mergeSort(ranks, order, spare, middle, to);
+    int left = from;
+    int right = middle;
+    for (int i = from; i < to; i++) {
+      boolean takesLeft =
+          right == to || (left < middle && ranks[spare[left]] <= ranks[spare[right]]);
+      order[i] = spare[takesLeft ? left++ : right++];
+    }
+  }
+
+  private static void insertionSort(long[] ranks, int[] order, int from, int to) {
+    for (int i = from + 1; i < to; i++) {
+      int index = order[i];
+      int place = i;
+      for (; place > from && ranks[order[place - 1]] > ranks[index]; place--) {
+        order[place] = order[place - 1];
+      }
+      order[place] = index;
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package io.upsweep;
+
+/**
+ * The one-call forms of the primitives, which every {@link Device} has. They cover the common
+ * cases; {@link #cached} gives every option and way to run.
+ */
+public sealed interface Primitives permits Device {
+  /**
+   * Returns a plan that needs no capacity and no closing. Each run borrows from the device's cache,
+   * which holds at most 32 plans and 256 MiB, and which scopes leave alone.
+   */
+  <P extends Plan> P cached(Configuration<P> configuration);
+
+  /** Sorts in place, ascending. */
+  default void sort(DeviceArray keys) {
+    cached(Sort.of(typeOf("keys", keys))).run(keys);
+  }
+
+  /** Sorts keys with their 4- or 8-byte values in place, ascending and stably. */
+  default void sort(DeviceArray keys, DeviceArray values) {
+    cached(Sort.of(typeOf("keys", keys), typeOf("values", values))).run(keys, values, keys, values);
+  }
+
+  /** Scans in place, counting each element in its own result. */
+  default void inclusiveScan(DeviceArray data, Op op) {
+    inclusiveScan(data, data, op);
+  }
+
+  /** Scans, counting each element in its own result. */
+  default void inclusiveScan(DeviceArray input, DeviceArray output, Op op) {
+    cached(Scan.of(typeOf("input", input), op)).run(input, output);
+  }
+
+  /** Scans in place, leaving each element out of its own result. */
+  default void exclusiveScan(DeviceArray data, Op op) {
+    exclusiveScan(data, data, op);
+  }
+
+  /** Scans, leaving each element out of its own result. */
+  default void exclusiveScan(DeviceArray input, DeviceArray output, Op op) {
+    cached(Scan.of(typeOf("input", input), op).exclusive()).run(input, output);
+  }
+
+  /** Waits for the reduction, and returns it in the wrapper class of the element type. */
+  default Number reduce(DeviceArray input, Op op) {
+    return cached(Reduce.of(typeOf("input", input), op)).run(input);
+  }
+
+  /** Waits for the reduction, and returns it. */
+  default int reduce(IntArray input, Op op) {
+    return reduce((DeviceArray) input, op).intValue();
+  }
+
+  /** Waits for the reduction, and returns it. */
+  default long reduce(LongArray input, Op op) {
+    return reduce((DeviceArray) input, op).longValue();
+  }
+
+  /** Waits for the reduction, and returns it. */
+  default float reduce(FloatArray input, Op op) {
+    return reduce((DeviceArray) input, op).floatValue();
+  }
+
+  /** Waits for the reduction, and returns it. */
+  default double reduce(DoubleArray input, Op op) {
+    return reduce((DeviceArray) input, op).doubleValue();
+  }
+
+  /** Keeps the flagged elements as {@link CompactPlan} does, waits, and returns their number. */
+  default long compact(DeviceArray input, DeviceArray flags, DeviceArray output) {
+    return cached(Compact.of(typeOf("input", input))).run(input, flags, output);
+  }
+
+  private static Type typeOf(String name, DeviceArray array) {
+    return Checks.notNull(name, array).type();
+  }
+}

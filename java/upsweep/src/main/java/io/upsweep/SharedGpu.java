@@ -1,0 +1,58 @@
+package io.upsweep;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/** The one-liners' GPU, which takes a good part of a second to start and may be lost later. */
+final class SharedGpu {
+  /** Enough to keep the bus busy both ways; more would only hold more device memory. */
+  private static final int MAX_BUSY = 4;
+
+  private final Supplier<Device> opener;
+  private final AtomicBoolean wanted = new AtomicBoolean();
+  private volatile DevicePool pool;
+  private volatile String status = "not started; the first call that suits it will";
+
+  /** {@code opener} returns a GPU, or throws why there is none. */
+  SharedGpu(Supplier<Device> opener) {
+    this.opener = opener;
+  }
+
+  /** Returns null until the GPU is ready; the first call starts it in the background. */
+  DevicePool poll() {
+    if (!wanted.get() && !wanted.getAndSet(true)) {
+      status = "starting";
+      Threads.daemon("upsweep-gpu-start", () -> Threads.beforeExit(this::tryToStart)).start();
+    }
+    return pool;
+  }
+
+  /** Starts the GPU if need be, or throws why it cannot. */
+  synchronized DevicePool require() {
+    if (pool == null) {
+      pool = new DevicePool(opener.get(), MAX_BUSY);
+    }
+    return pool;
+  }
+
+  /** After this, {@link #poll} returns null for good. */
+  void giveUp(UpsweepException failure) {
+    status = "given up: " + failure.getMessage();
+    pool = null;
+    Log.warn("Upsweep's one-liners go on with the CPU: " + failure.getMessage());
+  }
+
+  @Override
+  public String toString() {
+    DevicePool ready = pool;
+    return ready != null ? ready.toString() : status;
+  }
+
+  private void tryToStart() {
+    try {
+      require();
+    } catch (UpsweepException failure) {
+      status = "none: " + failure.getMessage();
+    }
+  }
+}

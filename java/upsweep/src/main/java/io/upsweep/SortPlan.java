@@ -1,0 +1,36 @@
+package io.upsweep;
+
+import io.upsweep.internal.NativePlans;
+
+/** Runs a {@link Sort}. All arrays have one length; an output is its input or overlaps nothing. */
+public final class SortPlan extends Plan {
+  SortPlan(Device device, Sort sort, Handle handle) {
+    super(device, sort, handle);
+  }
+
+  /** Sorts keys alone, in place. */
+  public void run(DeviceArray keys) {
+    run(keys, keys);
+  }
+
+  /** Sorts keys alone. */
+  public void run(DeviceArray keys, DeviceArray sortedKeys) {
+    try (Call call = device().call()) {
+      NativePlans.sort(
+          address(call), call.span("keys", keys), call.span("sorted keys", sortedKeys));
+    }
+  }
+
+  /** Sorts keys with their values. */
+  public void run(
+      DeviceArray keys, DeviceArray values, DeviceArray sortedKeys, DeviceArray sortedValues) {
+    try (Call call = device().call()) {
+      NativePlans.sortPairs(
+          address(call),
+          call.span("keys", keys),
+          call.span("values", values),
+          call.span("sorted keys", sortedKeys),
+          call.span("sorted values", sortedValues));
+    }
+  }
+}

@@ -1,0 +1,278 @@
+package io.upsweep;
+
+/**
+ * Sorts and scans of heap arrays, in place, each by the fastest way for its size: plain Java, all
+ * CPU cores or a GPU. The result does not depend on the way.
+ *
+ * <p>Sorts ascend as {@link java.util.Arrays#sort(double[])} does, and keep every key's bits. A
+ * range runs from {@code from} up to, but without, {@code to}; a bad one throws what {@code Arrays}
+ * does. No other thread may use the range during the call.
+ */
+public final class Upsweep {
+  private Upsweep() {}
+
+  /** Returns, for people to read, which devices the one-liners use and why. */
+  public static String diagnostics() {
+    return OneLiners.diagnostics();
+  }
+
+  /** Sorts the array. */
+  public static void sort(int[] keys) {
+    OneLiners.sort(keys, 0, keys.length);
+  }
+
+  /** Sorts a range. */
+  public static void sort(int[] keys, int from, int to) {
+    OneLiners.sort(keys, from, to);
+  }
+
+  /** Sorts stably, and moves {@code values}, an array of any type, with the keys. */
+  public static void sort(int[] keys, Object values) {
+    OneLiners.sortPairs(keys, values);
+  }
+
+  /** Sorts a range stably, and moves the same range of the array {@code values}. */
+  public static void sort(int[] keys, Object values, int from, int to) {
+    OneLiners.sortPairs(keys, values, from, to);
+  }
+
+  /** Sorts the array. */
+  public static void sort(long[] keys) {
+    OneLiners.sort(keys, 0, keys.length);
+  }
+
+  /** Sorts a range. */
+  public static void sort(long[] keys, int from, int to) {
+    OneLiners.sort(keys, from, to);
+  }
+
+  /** Sorts stably, and moves {@code values}, an array of any type, with the keys. */
+  public static void sort(long[] keys, Object values) {
+    OneLiners.sortPairs(keys, values);
+  }
+
+  /** Sorts a range stably, and moves the same range of the array {@code values}. */
+  public static void sort(long[] keys, Object values, int from, int to) {
+    OneLiners.sortPairs(keys, values, from, to);
+  }
+
+  /** Sorts the array. */
+  public static void sort(float[] keys) {
+    OneLiners.sort(keys, 0, keys.length);
+  }
+
+  /** Sorts a range. */
+  public static void sort(float[] keys, int from, int to) {
+    OneLiners.sort(keys, from, to);
+  }
+
+  /** Sorts stably, and moves {@code values}, an array of any type, with the keys. */
+  public static void sort(float[] keys, Object values) {
+    OneLiners.sortPairs(keys, values);
+  }
+
+  /** Sorts a range stably, and moves the same range of the array {@code values}. */
+  public static void sort(float[] keys, Object values, int from, int to) {
+    OneLiners.sortPairs(keys, values, from, to);
+  }
+
+  /** Sorts the array. */
+  public static void sort(double[] keys) {
+    OneLiners.sort(keys, 0, keys.length);
+  }
+
+  /** Sorts a range. */
+  public static void sort(double[] keys, int from, int to) {
+    OneLiners.sort(keys, from, to);
+  }
+
+  /** Sorts stably, and moves {@code values}, an array of any type, with the keys. */
+  public static void sort(double[] keys, Object values) {
+    OneLiners.sortPairs(keys, values);
+  }
+
+  /** Sorts a range stably, and moves the same range of the array {@code values}. */
+  public static void sort(double[] keys, Object values, int from, int to) {
+    OneLiners.sortPairs(keys, values, from, to);
+  }
+
+  /** Sorts the array. */
+  public static void sort(byte[] keys) {
+    OneLiners.sort(keys, 0, keys.length);
+  }
+
+  /** Sorts a range. */
+  public static void sort(byte[] keys, int from, int to) {
+    OneLiners.sort(keys, from, to);
+  }
+
+  /** Sorts stably, and moves {@code values}, an array of any type, with the keys. */
+  public static void sort(byte[] keys, Object values) {
+    OneLiners.sortPairs(keys, values);
+  }
+
+  /** Sorts a range stably, and moves the same range of the array {@code values}. */
+  public static void sort(byte[] keys, Object values, int from, int to) {
+    OneLiners.sortPairs(keys, values, from, to);
+  }
+
+  /** Sorts the array. */
+  public static void sort(short[] keys) {
+    OneLiners.sort(keys, 0, keys.length);
+  }
+
+  /** Sorts a range. */
+  public static void sort(short[] keys, int from, int to) {
+    OneLiners.sort(keys, from, to);
+  }
+
+  /** Sorts stably, and moves {@code values}, an array of any type, with the keys. */
+  public static void sort(short[] keys, Object values) {
+    OneLiners.sortPairs(keys, values);
+  }
+
+  /** Sorts a range stably, and moves the same range of the array {@code values}. */
+  public static void sort(short[] keys, Object values, int from, int to) {
+    OneLiners.sortPairs(keys, values, from, to);
+  }
+
+  /** Sorts the array. */
+  public static void sort(char[] keys) {
+    OneLiners.sort(keys, 0, keys.length);
+  }
+
+  /** Sorts a range. */
+  public static void sort(char[] keys, int from, int to) {
+    OneLiners.sort(keys, from, to);
+  }
+
+  /** Sorts stably, and moves {@code values}, an array of any type, with the keys. */
+  public static void sort(char[] keys, Object values) {
+    OneLiners.sortPairs(keys, values);
+  }
+
+  /** Sorts a range stably, and moves the same range of the array {@code values}. */
+  public static void sort(char[] keys, Object values, int from, int to) {
+    OneLiners.sortPairs(keys, values, from, to);
+  }
+
+  /** Replaces each element by {@code op} over itself and all before it. */
+  public static void inclusiveScan(int[] data, Op op) {
+    OneLiners.scan(data, 0, data.length, op, false);
+  }
+
+  /** Scans a range, inclusively. */
+  public static void inclusiveScan(int[] data, int from, int to, Op op) {
+    OneLiners.scan(data, from, to, op, false);
+  }
+
+  /** Replaces each element by {@code op} over itself and all before it. */
+  public static void inclusiveScan(long[] data, Op op) {
+    OneLiners.scan(data, 0, data.length, op, false);
+  }
+
+  /** Scans a range, inclusively. */
+  public static void inclusiveScan(long[] data, int from, int to, Op op) {
+    OneLiners.scan(data, from, to, op, false);
+  }
+
+  /** Replaces each element by {@code op} over itself and all before it. */
+  public static void inclusiveScan(float[] data, Op op) {
+    OneLiners.scan(data, 0, data.length, op, false);
+  }
+
+  /** Scans a range, inclusively. */
+  public static void inclusiveScan(float[] data, int from, int to, Op op) {
+    OneLiners.scan(data, from, to, op, false);
+  }
+
+  /** Replaces each element by {@code op} over itself and all before it. */
+  public static void inclusiveScan(double[] data, Op op) {
+    OneLiners.scan(data, 0, data.length, op, false);
+  }
+
+  /** Scans a range, inclusively. */
+  public static void inclusiveScan(double[] data, int from, int to, Op op) {
+    OneLiners.scan(data, from, to, op, false);
+  }
+
+  /** Replaces each element by {@code op} over itself and all before it. */
+  public static void inclusiveScan(byte[] data, Op op) {
+    OneLiners.scan(data, 0, data.length, op, false);
+  }
+
+  /** Scans a range, inclusively. */
+  public static void inclusiveScan(byte[] data, int from, int to, Op op) {
+    OneLiners.scan(data, from, to, op, false);
+  }
+
+  /** Replaces each element by {@code op} over itself and all before it. */
+  public static void inclusiveScan(short[] data, Op op) {
+    OneLiners.scan(data, 0, data.length, op, false);
+  }
+
+  /** Scans a range, inclusively. */
+  public static void inclusiveScan(short[] data, int from, int to, Op op) {
+    OneLiners.scan(data, from, to, op, false);
+  }
+
+  /** Replaces each element by {@code op} over all before it. */
+  public static void exclusiveScan(int[] data, Op op) {
+    OneLiners.scan(data, 0, data.length, op, true);
+  }
+
+  /** Scans a range, exclusively. */
+  public static void exclusiveScan(int[] data, int from, int to, Op op) {
+    OneLiners.scan(data, from, to, op, true);
+  }
+
+  /** Replaces each element by {@code op} over all before it. */
+  public static void exclusiveScan(long[] data, Op op) {
+    OneLiners.scan(data, 0, data.length, op, true);
+  }
+
+  /** Scans a range, exclusively. */
+  public static void exclusiveScan(long[] data, int from, int to, Op op) {
+    OneLiners.scan(data, from, to, op, true);
+  }
+
+  /** Replaces each element by {@code op} over all before it. */
+  public static void exclusiveScan(float[] data, Op op) {
+    OneLiners.scan(data, 0, data.length, op, true);
+  }
+
+  /** Scans a range, exclusively. */
+  public static void exclusiveScan(float[] data, int from, int to, Op op) {
+    OneLiners.scan(data, from, to, op, true);
+  }
+
+  /** Replaces each element by {@code op} over all before it. */
+  public static void exclusiveScan(double[] data, Op op) {
+    OneLiners.scan(data, 0, data.length, op, true);
+  }
+
+  /** Scans a range, exclusively. */
+  public static void exclusiveScan(double[] data, int from, int to, Op op) {
+    OneLiners.scan(data, from, to, op, true);
+  }
+
+  /** Replaces each element by {@code op} over all before it. */
+  public static void exclusiveScan(byte[] data, Op op) {
+    OneLiners.scan(data, 0, data.length, op, true);
+  }
+
+  /** Scans a range, exclusively. */
+  public static void exclusiveScan(byte[] data, int from, int to, Op op) {
+    OneLiners.scan(data, from, to, op, true);
+  }
+
+  /** Replaces each element by {@code op} over all before it. */
+  public static void exclusiveScan(short[] data, Op op) {
+    OneLiners.scan(data, 0, data.length, op, true);
+  }
+
+  /** Scans a range, exclusively. */
+  public static void exclusiveScan(short[] data, int from, int to, Op op) {
+    OneLiners.scan(data, from, to, op, true);
+  }
+}

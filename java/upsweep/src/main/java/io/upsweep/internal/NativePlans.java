@@ -1,0 +1,60 @@
+package io.upsweep.internal;
+
+/** The primitives on arrays, under the rules of {@link NativeDevice}. */
+public final class NativePlans {
+  private NativePlans() {}
+
+  /** Makes a scan plan. */
+  public static native long planScan(
+      long device, int type, int op, boolean exclusive, boolean backward, long capacity);
+
+  /** Scans an array. */
+  public static native void scan(long plan, NativeSpan input, NativeSpan output);
+
+  /** Scans each row. */
+  public static native void scanRows(
+      long plan, NativeSpan input, long rows, long length, long pitch, NativeSpan output);
+
+  /** Scans the segments that flags start. */
+  public static native void scanByFlags(
+      long plan, NativeSpan input, NativeSpan flags, NativeSpan output);
+
+  /** Scans the segments between offsets. */
+  public static native void scanByOffsets(
+      long plan, NativeSpan input, NativeSpan offsets, NativeSpan output);
+
+  /** Scans part of a heap array in place. */
+  public static native void scanHeap(long plan, Object data, int first, int length);
+
+  /** Makes a sort plan. */
+  public static native long planSort(
+      long device, int keyType, int valueBytes, boolean descending, int keyBits, long capacity);
+
+  /** Sorts keys. */
+  public static native void sort(long plan, NativeSpan keys, NativeSpan sortedKeys);
+
+  /** Sorts keys with values. */
+  public static native void sortPairs(
+      long plan,
+      NativeSpan keys,
+      NativeSpan values,
+      NativeSpan sortedKeys,
+      NativeSpan sortedValues);
+
+  /** Sorts parts of heap arrays in place; {@code values} may be null. */
+  public static native void sortHeap(
+      long plan, Object keys, int firstKey, Object values, int firstValue, int length);
+
+  /** Makes a reduce plan. */
+  public static native long planReduce(long device, int type, int op, long capacity);
+
+  /** Reduces an array. */
+  public static native void reduce(long plan, NativeSpan input, NativeSpan result);
+
+  /** Makes a compact plan. */
+  public static native long planCompact(long device, int type, boolean backward, long capacity);
+
+  /** Keeps the flagged elements. */
+  public static native void compact(
+      long plan, NativeSpan input, NativeSpan flags, NativeSpan output, NativeSpan count);
+}

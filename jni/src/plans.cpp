@@ -1,0 +1,135 @@
+// The primitives on arrays: one function to plan each, and one for each way to run it.
+#include <cstddef>
+#include <cstdint>
+
+#include "entry.hpp"
+#include "handles.hpp"
+#include "heap_array.hpp"
+#include "upsweep/upsweep.hpp"
+
+namespace upsweep::jni {
+namespace {
+
+template <class Kind, class Config>
+jlong make_plan(JNIEnv* env, jlong device, const Config& config, jlong capacity) {
+  return guarded(env, [&] {
+    return box(Kind(unbox<Device>(device), config, static_cast<std::size_t>(capacity)));
+  });
+}
+
+/// Calls the plan's `run` with the given NativeSpans.
+template <class Kind, class... Spans>
+void run_plan(JNIEnv* env, jlong plan, Spans... spans) {
+  guarded(env, [&] { unbox<Kind>(plan).run(span_of(env, spans)...); });
+}
+
+}  // namespace
+
+UPSWEEP_JNI(jlong, NativePlans, planScan)
+(JNIEnv* env, jclass, jlong device, jint type, jint op, jboolean exclusive, jboolean backward,
+ jlong capacity) {
+  const ScanConfig config{.type = static_cast<Type>(type),
+                          .op = static_cast<Op>(op),
+                          .exclusive = exclusive == JNI_TRUE,
+                          .backward = backward == JNI_TRUE};
+  return make_plan<ScanPlan>(env, device, config, capacity);
+}
+
+UPSWEEP_JNI(void, NativePlans, scan)(JNIEnv* env, jclass, jlong plan, jobject input,
+                                     jobject output) {
+  run_plan<ScanPlan>(env, plan, input, output);
+}
+
+UPSWEEP_JNI(void, NativePlans, scanRows)
+(JNIEnv* env, jclass, jlong plan, jobject input, jlong count, jlong length, jlong pitch,
+ jobject output) {
+  const Rows rows{.count = static_cast<std::size_t>(count),
+                  .length = static_cast<std::size_t>(length),
+                  .pitch = static_cast<std::size_t>(pitch)};
+  guarded(env,
+          [&] { unbox<ScanPlan>(plan).run_rows(span_of(env, input), rows, span_of(env, output)); });
+}
+
+UPSWEEP_JNI(void, NativePlans, scanByFlags)
+(JNIEnv* env, jclass, jlong plan, jobject input, jobject flags, jobject output) {
+  guarded(env, [&] {
+    unbox<ScanPlan>(plan).run_by_flags(span_of(env, input), span_of(env, flags),
+                                       span_of(env, output));
+  });
+}
+
+UPSWEEP_JNI(void, NativePlans, scanByOffsets)
+(JNIEnv* env, jclass, jlong plan, jobject input, jobject offsets, jobject output) {
+  guarded(env, [&] {
+    unbox<ScanPlan>(plan).run_by_offsets(span_of(env, input), span_of(env, offsets),
+                                         span_of(env, output));
+  });
+}
+
+UPSWEEP_JNI(void, NativePlans, scanHeap)
+(JNIEnv* env, jclass, jlong plan, jarray data, jint first, jint length) {
+  guarded(env, [&] {
+    const auto& scan = unbox<ScanPlan>(plan);
+    scan.run(HeapArray(env, data, scan.config().type, first, length));
+  });
+}
+
+UPSWEEP_JNI(jlong, NativePlans, planSort)
+(JNIEnv* env, jclass, jlong device, jint key_type, jint value_bytes, jboolean descending,
+ jint key_bits, jlong capacity) {
+  const SortConfig config{.key_type = static_cast<Type>(key_type),
+                          .value_bytes = static_cast<std::size_t>(value_bytes),
+                          .descending = descending == JNI_TRUE,
+                          .key_bits = key_bits};
+  return make_plan<SortPlan>(env, device, config, capacity);
+}
+
+UPSWEEP_JNI(void, NativePlans, sort)
+(JNIEnv* env, jclass, jlong plan, jobject keys, jobject sorted_keys) {
+  run_plan<SortPlan>(env, plan, keys, sorted_keys);
+}
+
+UPSWEEP_JNI(void, NativePlans, sortPairs)
+(JNIEnv* env, jclass, jlong plan, jobject keys, jobject values, jobject sorted_keys,
+ jobject sorted_values) {
+  run_plan<SortPlan>(env, plan, keys, values, sorted_keys, sorted_values);
+}
+
+UPSWEEP_JNI(void, NativePlans, sortHeap)
+(JNIEnv* env, jclass, jlong plan, jarray keys, jint first_key, jarray values, jint first_value,
+ jint length) {
+  guarded(env, [&] {
+    const auto& sort = unbox<SortPlan>(plan);
+    const HeapArray heap_keys(env, keys, sort.config().key_type, first_key, length);
+    if (values == nullptr) {
+      sort.run(heap_keys);
+    } else {
+      const Type value_type = sort.config().value_bytes == 4 ? Type::i32 : Type::i64;
+      sort.run(heap_keys, HeapArray(env, values, value_type, first_value, length));
+    }
+  });
+}
+
+UPSWEEP_JNI(jlong, NativePlans, planReduce)
+(JNIEnv* env, jclass, jlong device, jint type, jint op, jlong capacity) {
+  const ReduceConfig config{.type = static_cast<Type>(type), .op = static_cast<Op>(op)};
+  return make_plan<ReducePlan>(env, device, config, capacity);
+}
+
+UPSWEEP_JNI(void, NativePlans, reduce)
+(JNIEnv* env, jclass, jlong plan, jobject input, jobject result) {
+  run_plan<ReducePlan>(env, plan, input, result);
+}
+
+UPSWEEP_JNI(jlong, NativePlans, planCompact)
+(JNIEnv* env, jclass, jlong device, jint type, jboolean backward, jlong capacity) {
+  const CompactConfig config{.type = static_cast<Type>(type), .backward = backward == JNI_TRUE};
+  return make_plan<CompactPlan>(env, device, config, capacity);
+}
+
+UPSWEEP_JNI(void, NativePlans, compact)
+(JNIEnv* env, jclass, jlong plan, jobject input, jobject flags, jobject output, jobject count) {
+  run_plan<CompactPlan>(env, plan, input, flags, output, count);
+}
+
+}  // namespace upsweep::jni
