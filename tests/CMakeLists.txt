@@ -1,9 +1,10 @@
 find_package(GTest REQUIRED)
+find_package(hwy REQUIRED)
 
 upsweep_find_sources(sources .)
 add_executable(upsweep_tests ${sources})
 target_include_directories(upsweep_tests PRIVATE .)
 # The oracles gain little from more optimisation, and the build time doubles.
 target_compile_options(upsweep_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
-target_link_libraries(upsweep_tests PRIVATE upsweep_core GTest::gmock GTest::gtest_main)
+target_link_libraries(upsweep_tests PRIVATE upsweep_core hwy::hwy GTest::gmock GTest::gtest_main)
 add_test(NAME primitives COMMAND upsweep_tests --gtest_brief=1)
