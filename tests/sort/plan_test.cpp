@@ -75,6 +75,19 @@ TEST_P(SortPlans, AllocateNothingWithinTheirCapacity) {
   }
 }
 
+TEST_P(SortPlans, KeepScratchWithinInputsAndOutputs) {
+  for (const Type type : {Type::u8, Type::i16, Type::f32, Type::i64}) {
+    for (const std::size_t value_bytes : {0, 4, 8}) {
+      for (const std::size_t capacity : {100, 1 << 20, 1 << 24}) {
+        const SortPlan plan(device, {type, value_bytes}, capacity);
+        EXPECT_LE(device.counters().bytes_live,
+                  (2 * capacity * (size_of(type) + value_bytes)) + (16 * detail::kMiB));
+      }
+    }
+  }
+  EXPECT_EQ(device.counters().bytes_live, 0);
+}
+
 TEST_P(SortPlans, GrowAndCarryNothingFromRunToRun) {
   const SortPlan plan(device, {Type::f32}, 10);
   for (std::size_t turn = 0; const std::string_view shape : key_shapes()) {

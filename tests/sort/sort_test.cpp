@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstdlib>
+#include <cstring>
 #include <limits>
 #include <random>
 
@@ -171,6 +171,32 @@ TEST_P(Sort, LargeInputOfTwoToThe26PlusOne) {
 
   SortPlan(device, {Type::i32}, kLength).run(keys.view());
   EXPECT_TRUE(same_bits(keys, sorted));
+}
+
+TEST_P(Sort, LargeInputOfMoreThanTwoToThe32Bytes) {
+  constexpr std::size_t kLength = (std::size_t{1} << 32) + 41;
+  constexpr std::size_t kPeriod = 1'000'003;
+  const Column period = make_keys("uniform", Type::u8, kPeriod, 5);
+  Array array = device.allocate(Type::u8, kLength);
+  const Span keys = array;
+  device.upload(period.view(), keys.slice(0, kPeriod));
+  for (std::size_t done = kPeriod; done < kLength; done *= 2) {
+    const std::size_t count = std::min(done, kLength - done);
+    device.copy(keys.slice(0, count), keys.slice(done, done + count));
+  }
+  std::array<std::size_t, 256> counts{};
+  for (std::size_t i = 0; const std::uint8_t key : period.as<std::uint8_t>()) {
+    counts[key] += (kLength / kPeriod) + (i++ < kLength % kPeriod ? 1 : 0);
+  }
+
+  SortPlan(device, {Type::u8}, kLength).run(keys, keys);
+  std::vector<std::uint8_t> run;
+  for (std::size_t key = 0, begin = 0; key < counts.size(); begin += counts[key++]) {
+    run.resize(counts[key]);
+    device.download(keys.slice(begin, begin + run.size()), HostView(run));
+    ASSERT_EQ(run.front(), key);
+    ASSERT_EQ(std::memcmp(run.data(), run.data() + 1, run.size() - 1), 0) << "among the " << key;
+  }
 }
 
 }  // namespace

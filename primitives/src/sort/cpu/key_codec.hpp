@@ -1,0 +1,39 @@
+// Keys to codes and back, a vector at a time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "sort/backend.hpp"
+#include "sort/key_order.hpp"
+
+namespace upsweep::detail {
+
+/// A key's code is KeyOrder's. Its rank is the part of the code that the sort compares.
+template <class Key>
+struct KeyCodec {
+  KeyOrder<Key> order;
+  Key rank_mask;
+
+  static KeyCodec of(const SortSpec& spec) {
+    return {KeyOrder<Key>::of(spec.key_type, spec.descending),
+            static_cast<Key>(~std::uint64_t{0} >> (64 - spec.key_bits))};
+  }
+
+  /// The same for the other direction.
+  [[nodiscard]] KeyCodec opposite() const {
+    return {{static_cast<Key>(~order.flip), order.negative_flip, static_cast<Key>(-order.rotation)},
+            rank_mask};
+  }
+
+  [[nodiscard]] Key rank_of(Key key) const { return order.encode(key) & rank_mask; }
+  [[nodiscard]] bool whole_keys() const { return rank_mask == static_cast<Key>(~Key{0}); }
+
+  void encode(const Key* keys, std::size_t length, Key* codes) const;
+  void decode(const Key* codes, std::size_t length, Key* keys) const;
+
+  /// Whether no rank is below the one before it, nor equal to it if `strictly`.
+  [[nodiscard]] bool ascends(const Key* keys, std::size_t length, bool strictly) const;
+};
+
+}  // namespace upsweep::detail

@@ -1,0 +1,93 @@
+// Orders one tile of the input by bucket.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <type_traits>
+
+#include "runtime/portable.hpp"
+#include "sort/cpu/bucket_map.hpp"
+#include "sort/cpu/record.hpp"
+
+namespace upsweep::detail {
+
+/// The type in which a BucketMap sees keys of this type.
+template <class Key>
+using RankOf = std::conditional_t<sizeof(Key) == 8, std::uint64_t, std::uint32_t>;
+
+/// One thread's means to partition tiles.
+template <class Key, class Value>
+class TilePartitioner {
+ public:
+  using Rank = RankOf<Key>;
+  using Item = Record<Key, Value>;
+
+  static constexpr std::size_t buffer_bytes(std::size_t tile_length) {
+    return padded(tile_length) * (sizeof(Rank) + sizeof(BucketId));
+  }
+
+  TilePartitioner(const KeyCodec<Key>& codec, const BucketMap<Rank>& map, void* buffer)
+      : codec_(codec), map_(map), buffer_(buffer) {}
+
+  /// Fills `tile` stably, and `bounds` with where each bucket starts and where the last one ends.
+  void partition(const Key* keys, const Value* values, std::span<Item> tile,
+                 std::span<std::uint32_t> bounds) const {
+    const std::size_t length = tile.size();
+    auto* codes = static_cast<Rank*>(buffer_);
+    auto* ids = reinterpret_cast<BucketId*>(codes + padded(length));
+    // Each bucket's counter ends up as the start of the next bucket.
+    std::ranges::fill(bounds, 0);
+    std::uint32_t* next = &bounds[1];
+
+    // Block by block, so that memory delivers what comes next while this block is counted.
+    for (std::size_t begin = 0; begin < length; begin += kBlock) {
+      const std::size_t count = std::min(kBlock, length - begin);
+      encode(keys + begin, count, codes + begin);
+      map_.classify(codes + begin, codec_.rank_mask, count, ids + begin);
+      std::size_t i = begin;
+      for (; i + kStep <= begin + count; i += kStep) {
+        if (i + kLookAhead < length) __builtin_prefetch(keys + i + kLookAhead);
+        if constexpr (!std::is_void_v<Value>) prefetch_far(values + i);
+        prefetch_far(&tile[i]);
+        for (std::size_t k = 0; k < kStep; ++k) ++next[ids[i + k]];
+      }
+      for (; i < begin + count; ++i) ++next[ids[i]];
+    }
+    std::exclusive_scan(next, next + map_.buckets(), next, 0U);
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < length; ++i) {
+      tile[next[ids[i]]++] = Item::of(static_cast<Key>(codes[i]), values, i);
+    }
+  }
+
+ private:
+  static constexpr std::size_t kBlock = 4 * BucketMap<Rank>::kBatch;
+  static constexpr std::size_t kLookAhead = 2 * kBlock;
+  /// At most a cache line of records.
+  static constexpr std::size_t kStep = sizeof(Item) <= 8 ? 8 : 4;
+
+  /// Into the second-level cache, for use after the whole tile has been counted.
+  static void prefetch_far(const void* address) { __builtin_prefetch(address, 0, 2); }
+
+  static constexpr std::size_t padded(std::size_t length) {
+    return round_up(length, BucketMap<Rank>::kBatch);
+  }
+
+  void encode(const Key* keys, std::size_t length, Rank* codes) const {
+    if constexpr (std::is_same_v<Key, Rank>) {
+      codec_.encode(keys, length, codes);
+    } else {
+      std::transform(keys, keys + length, codes,
+                     [order = codec_.order](Key key) { return order.encode(key); });
+    }
+  }
+
+  KeyCodec<Key> codec_;
+  const BucketMap<Rank>& map_;
+  void* buffer_;
+};
+
+}  // namespace upsweep::detail
