@@ -1,0 +1,37 @@
+#pragma once
+
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <string>
+
+namespace upsweep::testing {
+
+class TemporaryFile {
+ public:
+  TemporaryFile() {
+    std::string name = ::testing::TempDir() + "upsweep-XXXXXX";
+    EXPECT_EQ(close(mkstemp(name.data())), 0);
+    path_ = name;
+  }
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile() { unlink(path_.c_str()); }
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+  void write(const std::string& bytes) const { std::ofstream(path_, std::ios::binary) << bytes; }
+
+  [[nodiscard]] std::string read() const {
+    std::ifstream stream(path_, std::ios::binary);
+    return {std::istreambuf_iterator(stream), {}};
+  }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace upsweep::testing
