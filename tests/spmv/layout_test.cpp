@@ -1,11 +1,9 @@
-// What the encoder chooses, what it does without memory, and the CPU's vector targets.
+// What the encoder chooses, and the CPU's vector targets.
 #include <hwy/targets.h>
 
-#include <cstdlib>
 #include <set>
 #include <span>
 
-#include "runtime/window.hpp"
 #include "spmv/sample.hpp"
 #include "spmv/sliced/matrix.hpp"
 #include "support/arrays.hpp"

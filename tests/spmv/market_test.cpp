@@ -173,7 +173,8 @@ TEST_F(MatrixMarket, NoticesDamagedGzip) {
   for (const int rows : {3, 40'000}) {
     const std::string whole = gzipped(ones(rows));
     for (const std::size_t kept : {whole.size() / 2, whole.size() - 8, whole.size() - 1}) {
-      EXPECT_THAT([&] { read(whole.substr(0, kept)); }, throws<FileError>("gzip data is truncated"));
+      EXPECT_THAT([&] { read(whole.substr(0, kept)); },
+                  throws<FileError>("gzip data is truncated"));
     }
     for (const std::size_t at : {whole.size() / 2, whole.size() - 6}) {
       std::string damaged = whole;

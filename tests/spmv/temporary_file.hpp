@@ -23,7 +23,11 @@ class TemporaryFile {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  void write(const std::string& bytes) const { std::ofstream(path_, std::ios::binary) << bytes; }
+  void write(const std::string& bytes) const {
+    // Not truncated first: that would make ext4 flush every version to the disk.
+    std::ofstream(path_, std::ios::binary | std::ios::in) << bytes;
+    std::filesystem::resize_file(path_, bytes.size());
+  }
 
   [[nodiscard]] std::string read() const {
     std::ifstream stream(path_, std::ios::binary);

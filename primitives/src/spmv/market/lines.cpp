@@ -61,6 +61,13 @@ void Lines::expect_end(std::string_view last) {
   fail("unexpected ", quote(word()), " after ", last);
 }
 
+void Lines::verify_rest() {
+  if (gzdirect(file_.get()) != 0) return;
+  do {
+    unread_ = {};
+  } while (refill());
+}
+
 std::optional<std::size_t> Lines::max_bytes() const {
   constexpr std::size_t kBestDeflateRatio = 1032;
   std::error_code error;

@@ -38,6 +38,9 @@ class Lines {
   /// Fails unless the line has no more than a comment after `last`.
   void expect_end(std::string_view last);
 
+  /// Reads a gzipped file to its end, where the checksum is, and fails if it is damaged.
+  void verify_rest();
+
   /// An upper bound on the text's length; a pipe has none.
   [[nodiscard]] std::optional<std::size_t> max_bytes() const;
 

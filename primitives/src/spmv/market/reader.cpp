@@ -122,8 +122,13 @@ class EntryReader {
 Csr read(const std::filesystem::path& path, Type type) {
   Lines lines(path);
   const Header header = read_header(lines, type);
-  return with_matrix_type(type,
-                          [&]<class T>() { return EntryReader<T>(lines, header, type).read(); });
+  try {
+    return with_matrix_type(type,
+                            [&]<class T>() { return EntryReader<T>(lines, header, type).read(); });
+  } catch (const FileError&) {
+    lines.verify_rest();  // damaged gzip shows first as nonsense, and is the cause to name
+    throw;
+  }
 }
 
 }  // namespace upsweep::detail::market
