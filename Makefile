@@ -42,7 +42,7 @@ export MAVEN_OPTS := $(addprefix -Djavax.net.ssl.trustStore=,$(TRUST_STORE)) $(M
 MAVEN := mvn --batch-mode --no-transfer-progress
 MVN := $(MAVEN) --file java/pom.xml
 
-.PHONY: setup configure natives jars test test-cpp test-java lint format clean
+.PHONY: setup configure natives jars demo test test-cpp test-java lint format clean
 .DELETE_ON_ERROR:
 # Ninja uses every core, and two of them must not share a build folder.
 .NOTPARALLEL:
@@ -80,6 +80,11 @@ natives: configure
 
 jars: natives
 	$(MVN) --quiet -DskipTests package
+
+demo: jars
+	@for sample in RunningTotal SparseMultiply; do \
+	  java --enable-native-access=ALL-UNNAMED -cp 'java/upsweep/target/*' samples/$$sample.java || exit; \
+	done
 
 test: test-cpp test-java
 
