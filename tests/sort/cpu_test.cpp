@@ -66,7 +66,7 @@ TEST_F(CpuSort, LengthsAroundTheStartOfPartitioning) {
 
 TEST_F(CpuSort, LengthsAroundTheStartOfCounting) {
   for (const Type type : {Type::i8, Type::i16}) {
-    for (const std::size_t length : {24, 25, 32'768, 32'769, 131'073, 262'145}) {
+    for (const std::size_t length : {24, 25, 65'536, 65'537, 131'073, 262'145}) {
       check_sort(device, {type}, make_keys("zipf", type, length, length), Placement::host);
     }
   }

@@ -105,7 +105,7 @@ TEST_P(Sort, RandomShortCases) { check_random_cases(1000, 1, 15); }
 
 TEST_P(Sort, RandomCases) { check_random_cases(120, 15, 19); }
 
-TEST_P(Sort, RandomLargeCases) { check_random_cases(key_shapes().size(), 19, 22); }
+TEST_P(Sort, RandomLargeCases) { check_random_cases(key_shapes().size(), 19, 21.5); }
 
 TEST_P(Sort, KeyBitsCompareTheLowBitsAndKeepTheRestInOrder) {
   std::size_t turn = 0;

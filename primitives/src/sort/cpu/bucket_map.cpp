@@ -58,13 +58,22 @@ void search(const Splitters<Rank>& map, const Rank* HWY_RESTRICT codes, Rank ran
   const Ranks<Rank> d;
   const hn::RebindToSigned<Ranks<Rank>> indices;
   const hn::Rebind<BucketId, Ranks<Rank>> d16;
+  // The first levels look at every `stride`th splitter, and those fit in a register.
+  const std::size_t stride = std::max<std::size_t>(map.count / hn::Lanes(d), 1);
+  const int stride_bits = std::countr_zero(stride);
+  const auto coarse = hn::GatherIndex(d, &map.ranks[stride - 1],
+                                      hn::ShiftLeftSame(hn::Iota(indices, 0), stride_bits));
   for (std::size_t i = 0; i < length; i += hn::Lanes(d)) {
     const auto rank = hn::And(hn::LoadU(d, codes + i), hn::Set(d, rank_mask));
     auto below = hn::Zero(d);
-    for (std::size_t step = map.count / 2; step > 0; step /= 2) {
-      const auto splitter = hn::GatherIndex(d, &map.ranks[step - 1], hn::BitCast(indices, below));
-      below = hn::MaskedAddOr(below, hn::Lt(splitter, rank), below,
-                              hn::Set(d, static_cast<Rank>(step)));
+    for (auto step = static_cast<Rank>(map.count / 2); step > 0; step /= 2) {
+      const auto probe = hn::Add(below, hn::Set(d, step - 1));
+      const auto splitter =
+          step >= stride
+              ? hn::TableLookupLanes(coarse,
+                                     hn::IndicesFromVec(d, hn::ShiftRightSame(probe, stride_bits)))
+              : hn::GatherIndex(d, map.ranks.data(), hn::BitCast(indices, probe));
+      below = hn::MaskedAddOr(below, hn::Lt(splitter, rank), below, hn::Set(d, step));
     }
     const auto next = hn::GatherIndex(d, map.ranks.data(), hn::BitCast(indices, below));
     const auto bucket = hn::Sub(hn::Add(below, below), hn::VecFromMask(d, hn::Eq(next, rank)));
@@ -131,21 +140,35 @@ BucketMap<Rank>::BucketMap(std::span<Rank> sample, std::size_t buckets) {
   fit(splitters_, sample, buckets);
 }
 
-// Whether most of the sample lands in buckets of a tolerable size.
+// Whether the interpolation splits the sample, and leaves little of it in crowded buckets. Copies
+// of one key do not crowd a bucket, since they need no sorting.
 template <class Rank>
 bool BucketMap<Rank>::spreads(std::span<const Rank> sample) const {
   constexpr std::size_t kTrials = 4 * kBatch;
-  constexpr std::size_t kGroups = 256;
   std::array<Rank, kTrials> ranks;
   std::array<BucketId, kTrials> ids;
   for (std::size_t i = 0; i < kTrials; ++i) ranks[i] = sample[i * sample.size() / kTrials];
   classify(ranks.data(), std::numeric_limits<Rank>::max(), kTrials, ids.data());
 
-  std::array<std::uint16_t, kGroups> counts{};
-  for (const BucketId id : ids) ++counts[id % kGroups];
-  const std::size_t tolerable = std::clamp(4 * kTrials / buckets(), kTrials / 16, kTrials / 2);
-  const auto crowded = [&](BucketId id) { return counts[id % kGroups] > tolerable; };
-  return static_cast<std::size_t>(std::ranges::count_if(ids, crowded)) < kTrials / 3;
+  struct Tally {
+    Rank first;
+    std::uint16_t all;
+    std::uint16_t others;
+  };
+  // There are too few trials to crowd a bucket by chance, even if several share a tally.
+  std::array<Tally, kTrials> tallies{};
+  for (std::size_t i = 0; i < kTrials; ++i) {
+    Tally& tally = tallies[ids[i] % kTrials];
+    if (tally.all++ == 0) tally.first = ranks[i];
+    tally.others += ranks[i] != tally.first ? 1 : 0;
+  }
+  const std::size_t tolerable = std::max(4 * kTrials / buckets(), kTrials / 16);
+  std::size_t crowding = 0;
+  for (const Tally& tally : tallies) {
+    if (tally.all > 3 * kTrials / 4) return false;
+    if (tally.all > tolerable) crowding += tally.others;
+  }
+  return crowding < kTrials / 2;
 }
 
 template <class Rank>

@@ -59,7 +59,7 @@ class ColumnWindow {
 };
 
 /// Calls `body(window, task, thread)` for each task in [0, tasks), where `thread` < `threads`. A
-/// window takes on no task after its first 4 ms, so no task may last much longer than that either.
+/// window takes on no task after its first 3 ms, which leaves a task about twice that.
 template <class Body>
 void for_each_in_windows(const Columns& columns, Access access, std::size_t tasks, int threads,
                          const Body& body) {
@@ -67,7 +67,7 @@ void for_each_in_windows(const Columns& columns, Access access, std::size_t task
   std::atomic<std::size_t> next = 0;
   while (next < tasks) {
     const ColumnWindow window(columns, access);
-    const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(4);
+    const Clock::time_point deadline = Clock::now() + std::chrono::milliseconds(3);
     parallel_for(std::min<std::size_t>(tasks, threads), [&](std::size_t lane, int /*thread*/) {
       // The first lane always does a task, however long its thread was kept from running.
       for (bool owed = lane == 0; owed || (next < tasks && Clock::now() < deadline); owed = false) {

@@ -28,7 +28,7 @@ class CountingSort final : public CpuSorter {
  private:
   static constexpr std::size_t kKeys = std::size_t{std::numeric_limits<Key>::max()} + 1;
   /// Up to here, sorting the keys is quicker than visiting a counter for every possible key.
-  static constexpr std::size_t kShortLength = sizeof(Key) == 1 ? 24 : kKeys / 2;
+  static constexpr std::size_t kShortLength = sizeof(Key) == 1 ? 24 : kKeys;
   static constexpr std::size_t kPieceLength = 128 * kKiB;
 
   /// Each thread has counters of its own, and at least as many bytes of keys to count.
