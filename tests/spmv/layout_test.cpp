@@ -29,7 +29,7 @@ std::set<int> over_slices(const Sample& sample, const Property& property) {
   const Matrix matrix = encode(sample);
   std::set<int> results;
   for (const Slice& slice : std::span(matrix.layout().slices, matrix.layout().slice_count)) {
-    results.insert(property(slice));
+    if (slice.rows > 0) results.insert(property(slice));
   }
   return results;
 }

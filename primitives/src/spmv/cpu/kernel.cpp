@@ -23,68 +23,62 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+constexpr std::size_t kCacheLine = 64;
+constexpr std::size_t kPrefetchBytes = 8 * kKiB;
+
 template <class T>
 using Sums = std::array<T, kLanes>;
 
-/// The elements of x for the lanes from `lane` on, given x at the step's base and the step's
-/// offsets.
-template <class Offset, class D>
-HWY_INLINE hn::Vec<D> load_x(D d, const hn::TFromD<D>* x, const Offset* offsets, std::size_t lane) {
-  if constexpr (std::is_same_v<Offset, Diagonal>) {
-    return hn::LoadU(d, x + lane);
-  } else {
-    const hn::RebindToUnsigned<D> wide;
-    const hn::RebindToSigned<D> index;
-    const auto narrow = hn::LoadU(hn::Rebind<Offset, D>(), offsets + lane);
-    if constexpr (sizeof(Offset) == sizeof(hn::TFromD<D>)) {
-      return hn::GatherIndex(d, x, hn::BitCast(index, narrow));
-    } else {
-      return hn::GatherIndex(d, x, hn::BitCast(index, hn::PromoteTo(wide, narrow)));
-    }
+/// Looks up x for every step and lane. Plain loads are about as fast as gather instructions on the
+/// processors that do those best, and several times faster on the others.
+template <class Offset, class T>
+HWY_INLINE void gather(const Slice& slice, const std::byte* payload, const T* x,
+                       T* HWY_RESTRICT gathered) {
+  const auto* steps = reinterpret_cast<const Step*>(payload);
+  const auto* offsets = reinterpret_cast<const Offset*>(payload + slice.offsets_at());
+  // Memory would idle during this loop, so it asks for the payload to come.
+  constexpr std::size_t kStepBytes = kLanes * (sizeof(Offset) + sizeof(T));
+  const std::byte* ahead = payload + slice.offsets_at() + kPrefetchBytes;
+  for (std::size_t k = 0; k < slice.width; ++k, offsets += kLanes, gathered += kLanes) {
+    for (std::size_t at = 0; at < kStepBytes; at += kCacheLine) hwy::Prefetch(ahead + at);
+    ahead += kStepBytes;
+    const T* base = x + steps[k].base;
+    HWY_UNROLL(32)
+    for (std::size_t lane = 0; lane < kLanes; ++lane) gathered[lane] = base[offsets[lane]];
   }
 }
 
-template <class Offset, class T>
-HWY_INLINE void sum_lanes_with(const Layout& layout, const Slice& slice, const T* x,
-                               Sums<T>& result) {
+template <class T>
+HWY_NOINLINE void sum_lanes(const Layout& layout, const Slice& slice, const T* x, Sums<T>& result) {
   const hn::CappedTag<T, 16> d;
   const std::byte* payload = layout.payload + slice.position;
   const auto* steps = reinterpret_cast<const Step*>(payload);
-  const auto* offsets = reinterpret_cast<const Offset*>(payload + slice.offsets_at());
   const auto* values = reinterpret_cast<const T*>(payload + slice.values_at());
   const bool plain = layout.values == Values::plain;
   const auto constant = hn::Set(d, *static_cast<const T*>(layout.dictionary));
 
+  HWY_ALIGN T gathered[kMaxWidth * kLanes];
+  if (slice.offset_bytes == 1) gather<std::uint8_t>(slice, payload, x, gathered);
+  if (slice.offset_bytes == 2) gather<std::uint16_t>(slice, payload, x, gathered);
+  if (slice.offset_bytes == 4) gather<std::uint32_t>(slice, payload, x, gathered);
+
   Sums<T> sums{};
   for (std::size_t k = 0; k < slice.width; ++k) {
     const Step step = steps[k];
+    const T* factors = slice.offset_bytes == 0 ? x + step.base : gathered + (k * kLanes);
     HWY_UNROLL(8)
     for (std::size_t lane = 0; lane < kLanes; lane += hn::Lanes(d)) {
       const std::uint32_t bits = step.active >> lane;
       const std::array<std::uint8_t, 8> active{static_cast<std::uint8_t>(bits),
                                                static_cast<std::uint8_t>(bits >> 8)};
       const auto value = plain ? hn::LoadU(d, values + (k * kLanes) + lane) : constant;
-      const auto product = hn::Mul(value, load_x(d, x + step.base, offsets + (k * kLanes), lane));
+      const auto product = hn::Mul(value, hn::LoadU(d, factors + lane));
       const auto sum = hn::LoadU(d, &sums[lane]);
       hn::StoreU(hn::MaskedAddOr(sum, hn::LoadMaskBits(d, active.data()), sum, product), d,
                  &sums[lane]);
     }
   }
   result = sums;
-}
-
-template <class T>
-HWY_NOINLINE void sum_lanes(const Layout& layout, const Slice& slice, const T* x, Sums<T>& sums) {
-  switch (slice.offset_bytes) {
-    case 0:
-      return sum_lanes_with<Diagonal>(layout, slice, x, sums);
-    case 1:
-      return sum_lanes_with<std::uint8_t>(layout, slice, x, sums);
-    case 2:
-      return sum_lanes_with<std::uint16_t>(layout, slice, x, sums);
-    default:
-      return sum_lanes_with<std::uint32_t>(layout, slice, x, sums);
-  }
 }
 
 /// Leaves a sum for each row of the slice at the front of `sums`.

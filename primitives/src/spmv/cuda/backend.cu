@@ -35,8 +35,8 @@ class CudaSpmv final : public SpmvBackend {
     const Operands<T> operands = any.as<T>();
     T* bundle_sums = static_cast<T*>(matrix_.bundle_sums(queue));
     launch(as_cuda(queue), kernel_for<T>(layout.values),
-           {.blocks = ceil_div(layout.slice_count, kBundleSlices), .threads = kThreads}, layout,
-           operands, bundle_sums);
+           {.blocks = layout.slice_count / kBundleSlices, .threads = kThreads}, layout, operands,
+           bundle_sums);
     if (layout.split_row_count == 0) return;
     launch(as_cuda(queue), finish_split_rows<T>,
            {.blocks = layout.split_row_count, .threads = kLanes}, layout.split_rows, bundle_sums,

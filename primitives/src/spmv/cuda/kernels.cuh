@@ -16,6 +16,8 @@ static_assert(kLanes == kWarpSize && kMaxWidth <= kWarpSize && kDictionarySize =
 /// The steps whose loads a lane has in flight at once.
 inline constexpr unsigned kBatch = 4;
 
+__device__ inline unsigned lane() { return threadIdx.x % kLanes; }
+
 /// For what is read once, and should not push x out of the caches.
 template <class T>
 __device__ T load_once(const T* address) {
@@ -31,77 +33,108 @@ __device__ T sum_groups(T sum, unsigned shift) {
   return sum;
 }
 
+/// One lane's walk through a slice. Idle lanes load like the others, which costs less than asking.
 template <class Offset, Values kValues, class T>
-__device__ T sum_lane_with(const Slice& slice, const std::byte* payload, const T* dictionary,
-                           const T* x) {
-  using Stored = std::conditional_t<kValues == Values::plain, T, std::uint8_t>;
-  const unsigned lane = threadIdx.x % kLanes;
-  const auto* offsets = reinterpret_cast<const Offset*>(payload + slice.offsets_at()) + lane;
-  const auto* values = reinterpret_cast<const Stored*>(payload + slice.values_at()) + lane;
-  const T constant = kValues == Values::constant ? __ldg(dictionary) : T{};
-  // Lane k keeps step k for the warp. Steps past the last have no active lane.
-  const uint2 step =
-      lane < slice.width ? load_once(reinterpret_cast<const uint2*>(payload) + lane) : uint2{};
+class Lane {
+ public:
+  __device__ Lane(const Slice& slice, const std::byte* payload, const T* dictionary, const T* x)
+      : width_(slice.width),
+        offsets_(reinterpret_cast<const Offset*>(payload + slice.offsets_at()) + lane()),
+        values_(reinterpret_cast<const Stored*>(payload + slice.values_at()) + lane()),
+        dictionary_(dictionary),
+        x_(x) {
+    if (lane() < width_) step_ = load_once(reinterpret_cast<const uint2*>(payload) + lane());
+  }
 
-  T sum{};
+  __device__ T sum() {
 #pragma unroll 1
-  for (unsigned first = 0; first < slice.width; first += kBatch) {
-    unsigned offset[kBatch] = {};
-    Stored stored[kBatch] = {};
-#pragma unroll
-    for (unsigned k = 0; k < kBatch; ++k) {
-      const bool present = first + k < slice.width;
-      if constexpr (std::is_same_v<Offset, Diagonal>) {
-        offset[k] = lane;
-      } else if (present) {
-        offset[k] = load_once(offsets + (k * kLanes));
-      }
-      if (kValues != Values::constant && present) stored[k] = load_once(values + (k * kLanes));
-    }
-    offsets += kBatch * kLanes;
-    values += kBatch * kLanes;
+    while (done_ + kBatch <= width_) take<kBatch>();
+    take_rest<kBatch - 1>();
+    return sum_;
+  }
 
-    bool active[kBatch];
-    T factor[kBatch];
-#pragma unroll
-    for (unsigned k = 0; k < kBatch; ++k) {
-      const unsigned column = __shfl_sync(kFullWarp, step.x, first + k) + offset[k];
-      active[k] = (__shfl_sync(kFullWarp, step.y, first + k) & (1U << lane)) != 0;
-      factor[k] = active[k] ? __ldg(x + column) : T{};
-    }
-#pragma unroll
-    for (unsigned k = 0; k < kBatch; ++k) {
-      T value = constant;
-      if constexpr (kValues == Values::plain) value = stored[k];
-      if constexpr (kValues == Values::coded) value = dictionary[stored[k]];
-      if (active[k]) sum += value * factor[k];
+ private:
+  using Stored = std::conditional_t<kValues == Values::plain, T, std::uint8_t>;
+
+  template <unsigned kSteps>
+  __device__ void take_rest() {
+    if (done_ + kSteps == width_) {
+      take<kSteps>();
+    } else if constexpr (kSteps > 1) {
+      take_rest<kSteps - 1>();
     }
   }
-  return sum;
-}
+
+  template <unsigned kSteps>
+  __device__ void take() {
+    unsigned offset[kSteps];
+    Stored stored[kSteps];
+#pragma unroll
+    for (unsigned k = 0; k < kSteps; ++k) {
+      if constexpr (std::is_same_v<Offset, Diagonal>) {
+        offset[k] = lane();
+      } else {
+        offset[k] = load_once(offsets_ + (k * kLanes));
+      }
+      stored[k] = kValues == Values::constant ? 0 : load_once(values_ + (k * kLanes));
+    }
+    T factor[kSteps];
+#pragma unroll
+    for (unsigned k = 0; k < kSteps; ++k) {
+      factor[k] = __ldg(x_ + (__shfl_sync(kFullWarp, step_.x, done_ + k) + offset[k]));
+    }
+#pragma unroll
+    for (unsigned k = 0; k < kSteps; ++k) {
+      const T next = sum_ + (decode(stored[k]) * factor[k]);
+      sum_ = (__shfl_sync(kFullWarp, step_.y, done_ + k) & (1U << lane())) != 0 ? next : sum_;
+    }
+    done_ += kSteps;
+    offsets_ += kSteps * kLanes;
+    values_ += kSteps * kLanes;
+  }
+
+  __device__ T decode(Stored stored) const {
+    if constexpr (kValues == Values::plain) {
+      return stored;
+    } else {
+      return dictionary_[stored];
+    }
+  }
+
+  const unsigned width_;
+  const Offset* offsets_;
+  const Stored* values_;
+  const T* const dictionary_;
+  const T* const x_;
+  /// Lane k keeps Step k for the whole warp.
+  uint2 step_{};
+  unsigned done_ = 0;
+  T sum_{};
+};
 
 template <Values kValues, class T>
 __device__ T sum_lane(const Slice& slice, const std::byte* payload, const T* dictionary,
                       const T* x) {
   switch (slice.offset_bytes) {
     case 0:
-      return sum_lane_with<Diagonal, kValues>(slice, payload, dictionary, x);
+      return Lane<Diagonal, kValues, T>(slice, payload, dictionary, x).sum();
     case 1:
-      return sum_lane_with<std::uint8_t, kValues>(slice, payload, dictionary, x);
+      return Lane<std::uint8_t, kValues, T>(slice, payload, dictionary, x).sum();
     case 2:
-      return sum_lane_with<std::uint16_t, kValues>(slice, payload, dictionary, x);
+      return Lane<std::uint16_t, kValues, T>(slice, payload, dictionary, x).sum();
     default:
-      return sum_lane_with<std::uint32_t, kValues>(slice, payload, dictionary, x);
+      return Lane<std::uint32_t, kValues, T>(slice, payload, dictionary, x).sum();
   }
 }
 
 template <class T, Values kValues>
 __global__ void __launch_bounds__(kThreads)
     multiply_slices(const Layout layout, const Operands<T> operands, T* bundle_sums) {
-  const unsigned lane = threadIdx.x % kLanes;
-  const unsigned warp = threadIdx.x / kLanes;
+  // The shuffle tells the compiler that the whole warp takes each branch, which saves registers.
+  const unsigned warp = __shfl_sync(kFullWarp, threadIdx.x / kLanes, 0);
   const std::size_t index = (std::size_t{blockIdx.x} * kBundleSlices) + warp;
-  const Slice slice = index < layout.slice_count ? layout.slices[index] : Slice{};
+  const Slice slice =
+      __builtin_bit_cast(Slice, __ldg(reinterpret_cast<const uint4*>(layout.slices + index)));
   const std::byte* payload = layout.payload + slice.position;
 
   const T* dictionary = static_cast<const T*>(layout.dictionary);
@@ -111,8 +144,10 @@ __global__ void __launch_bounds__(kThreads)
     dictionary = shared_dictionary;
     __syncthreads();
   }
+  const T constant = kValues == Values::constant ? __ldg(dictionary) : T{};
+  if constexpr (kValues == Values::constant) dictionary = &constant;
 
-  const unsigned row_in_slice = lane >> slice.lane_shift;
+  const unsigned row_in_slice = lane() >> slice.lane_shift;
   const auto* row_table = reinterpret_cast<const std::uint8_t*>(payload + slice.row_table_at());
   const unsigned row =
       slice.first_row + (slice.scattered ? load_once(row_table + row_in_slice) : row_in_slice);
@@ -120,13 +155,13 @@ __global__ void __launch_bounds__(kThreads)
       sum_groups(sum_lane<kValues>(slice, payload, dictionary, operands.x), slice.lane_shift);
 
   if (blockIdx.x >= layout.bundle_count) {
-    const bool leads_row = lane == row_in_slice << slice.lane_shift;
+    const bool leads_row = lane() == row_in_slice << slice.lane_shift;
     if (leads_row && row_in_slice < slice.rows) operands.store(row, sum);
     return;
   }
 
   __shared__ T parts[kBundleSlices];
-  if (lane == 0) parts[warp] = sum;
+  if (lane() == 0) parts[warp] = sum;
   __syncthreads();
   if (threadIdx.x != 0) return;
   T total{};

@@ -20,29 +20,30 @@ struct Row {
 using Rows = std::span<const Row>;
 using Counts = std::array<unsigned, kLanes>;
 
-unsigned longest(Rows rows) {
-  unsigned length = 0;
-  for (const Row& row : rows) length = std::max<unsigned>(length, row.length);
-  return length;
-}
+/// What a slice costs beyond its steps, in steps.
+constexpr unsigned kSliceCost = 1;
 
-/// A slice without its contents, for the first few of `rows`.
+/// A slice without its contents: of the first 1, 2, 4 ... 32 rows, whichever gets most done a step.
 Slice next_slice(Rows rows, unsigned max_width) {
-  for (unsigned shift = 0;; ++shift) {
-    const Rows taken = rows.first(std::min<std::size_t>(rows.size(), kLanes >> shift));
-    const std::size_t half = std::min<std::size_t>(taken.size(), (kLanes >> shift) / 2);
-    const unsigned front = longest(taken.first(half));
-    const unsigned back = longest(taken.subspan(half));
-    const std::size_t width = ceil_div(std::max(front, back), 1U << shift);
-    const bool back_mostly_idle = width > 4 && 2 * back < front;
-    if (shift == kMaxLaneShift || (width <= max_width && !back_mostly_idle)) {
-      Slice slice{};
-      slice.width = static_cast<std::uint8_t>(width);
-      slice.rows = static_cast<std::uint8_t>(taken.size());
-      slice.lane_shift = shift;
-      return slice;
+  Slice best{};
+  unsigned best_work = 0;
+  unsigned taken = 0;
+  unsigned longest = 0;
+  unsigned work = 0;
+  for (int shift = kMaxLaneShift; shift >= 0 && taken < rows.size(); --shift) {
+    for (; taken < std::min<std::size_t>(kLanes >> shift, rows.size()); ++taken) {
+      longest = std::max<unsigned>(longest, rows[taken].length);
+      work += rows[taken].length + 1U;
     }
+    const unsigned width = (longest + (1U << shift) - 1) >> shift;
+    if (width > max_width) break;
+    if (work * (best.width + kSliceCost) < best_work * (width + kSliceCost)) continue;
+    best.width = static_cast<std::uint8_t>(width);
+    best.rows = static_cast<std::uint8_t>(taken);
+    best.lane_shift = shift;
+    best_work = work;
   }
+  return best;
 }
 
 /// The time that `rows` take in this order, in steps.
@@ -50,7 +51,7 @@ std::size_t cost(Rows rows, unsigned max_width) {
   std::size_t steps = 0;
   while (!rows.empty()) {
     const Slice slice = next_slice(rows, max_width);
-    steps += slice.width + 1U;
+    steps += slice.width + kSliceCost;
     rows = rows.subspan(slice.rows);
   }
   return steps;

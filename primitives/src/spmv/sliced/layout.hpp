@@ -84,6 +84,7 @@ struct Layout {
   const SplitRow* split_rows = nullptr;
   const void* dictionary = nullptr;
   const std::byte* payload = nullptr;
+  /// A multiple of kBundleSlices; the last few may have no rows.
   std::size_t slice_count = 0;
   std::size_t payload_bytes = 0;
   std::uint32_t bundle_count = 0;

@@ -114,7 +114,7 @@ void Matrix::encode(Queue& host, const Csr& source, const Options& options) {
   const Cutter cutter(source, options.max_width);
   const std::vector<SplitRow>& split_rows = cutter.split_rows();
   const std::vector<Cursor> starts = measure(cutter, value_bytes);
-  layout_.slice_count = starts.back().slice;
+  layout_.slice_count = round_up(starts.back().slice, kBundleSlices);
   layout_.payload_bytes = starts.back().byte;
   layout_.bundle_count = static_cast<std::uint32_t>(cutter.bundles());
   layout_.split_bundle_count = split_rows.empty() ? 0 : split_rows.back().end_bundle;
@@ -122,6 +122,8 @@ void Matrix::encode(Queue& host, const Csr& source, const Options& options) {
   block_ = Array(host, Type::u8, place(nullptr));
   place(block_.span().data);
 
+  Slice* slices = writable(layout_.slices);
+  std::fill(slices + starts.back().slice, slices + layout_.slice_count, Slice{});
   std::ranges::copy(split_rows, writable(layout_.split_rows));
   Word* words = writable(static_cast<const Word*>(layout_.dictionary));
   std::fill_n(words, kDictionarySize, 0);
@@ -130,7 +132,7 @@ void Matrix::encode(Queue& host, const Csr& source, const Options& options) {
   for_each_piece(cutter, [&](std::size_t piece) {
     Cursor at = starts[piece];
     cutter.cut(piece, [&](const Draft& draft) {
-      Slice& slice = writable(layout_.slices)[at.slice++];
+      Slice& slice = slices[at.slice++];
       slice = draft.slice;
       slice.position = std::exchange(at.byte, at.byte + slice.bytes(value_bytes));
       std::byte* payload = writable(layout_.payload) + slice.position;
