@@ -4,7 +4,7 @@
 ARCH ?= $(or $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
                      | grep -Em1 '^[0-9]+\.[0-9]$$' | tr -d .),90)
 
-# The JDK that runs the Java tests (17 by default) and that the bundle holds (25 by default).
+# The JDK that runs the Java tests (17 by default) or the benchmarks and the bundle (25).
 JDK ?=
 
 # Selects tests or benchmarks. Recipes read it from the environment, so that it stays text.
@@ -23,6 +23,8 @@ ENV := $(or $(realpath .env),$(CURDIR)/.env)
 COMPILERS := $(ENV)/bin/x86_64-conda-linux-gnu
 JDK_17 := $(ENV)/lib/jvm
 JDK_25 := $(ENV)/envs/jdk-25/lib/jvm
+JDK_HOME := $(JDK_$(or $(JDK),25))
+TEST_JDK_HOME := $(JDK_$(or $(JDK),17))
 
 # An activated shell may know these tools only as functions, and then sets the two variables.
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) \
@@ -41,8 +43,10 @@ TRUST_STORE := $(firstword $(wildcard /etc/ssl/certs/java/cacerts /etc/pki/java/
 export MAVEN_OPTS := $(addprefix -Djavax.net.ssl.trustStore=,$(TRUST_STORE)) $(MAVEN_OPTS)
 MAVEN := mvn --batch-mode --no-transfer-progress
 MVN := $(MAVEN) --file java/pom.xml
+COLLECT_JARS := mkdir -p dist/lib && rm -f dist/lib/*.jar && cp java/*/target/*.jar dist/lib
 
-.PHONY: setup configure natives jars demo test test-cpp test-java lint format clean
+.PHONY: setup configure natives jars all-java demo test test-cpp test-java bench dist bundle \
+  lint format clean
 .DELETE_ON_ERROR:
 # Ninja uses every core, and two of them must not share a build folder.
 .NOTPARALLEL:
@@ -57,6 +61,8 @@ ifneq ($(file <environment.yml),$(file <.env/.ready))
 	@$(CREATE) --prefix "$(CURDIR)/.env" $(PACKAGES)
 endif
 	@cp $< $@
+
+$(JDK_17)/release: | setup ;
 
 $(JDK_25)/release: | setup
 	@echo "== Installing JDK 25 into .env"
@@ -79,11 +85,14 @@ natives: configure
 	cmake --build build --target upsweep_natives
 
 jars: natives
-	$(MVN) --quiet -DskipTests package
+	@echo "== Packaging the jars into dist/lib"
+	@$(MVN) --quiet -Dmaven.test.skip --projects '!:upsweep-benchmarks' package
+	@$(COLLECT_JARS)
 
 demo: jars
-	@for sample in RunningTotal SparseMultiply; do \
-	  java --enable-native-access=ALL-UNNAMED -cp 'java/upsweep/target/*' samples/$$sample.java || exit; \
+	@for sample in samples/*.java; do \
+	  echo "== $$sample"; \
+	  java --enable-native-access=ALL-UNNAMED -cp 'dist/lib/*' "$$sample" || exit; \
 	done
 
 test: test-cpp test-java
@@ -92,8 +101,27 @@ test-cpp: configure
 	cmake --build build --target upsweep_tests
 	build/tests/upsweep_tests --gtest_brief=1 --gtest_filter="*$$FILTER*"
 
-test-java: natives $(if $(filter 25,$(JDK)),$(JDK_25)/release)
-	$(MVN) -Djvm=$(JDK_$(or $(JDK),17))/bin/java $(if $(FILTER),-Dtest="*$$FILTER*") package
+test-java: natives $(TEST_JDK_HOME)/release
+	$(MVN) -Djvm=$(TEST_JDK_HOME)/bin/java $(if $(FILTER),-Dtest="*$$FILTER*") package
+
+# The natives, and every jar and class, tests and benchmarks included.
+all-java: natives
+	@echo "== Compiling the Java modules"
+	@$(MVN) --quiet -DskipTests package
+	@$(COLLECT_JARS)
+
+bench: all-java $(JDK_HOME)/release
+	cmake --build build --target upsweep_benchmarks
+	@$(JDK_HOME)/bin/java --enable-native-access=ALL-UNNAMED \
+	  -cp 'benchmarks/java/target/*:dist/lib/*' io.upsweep.bench.Main \
+	  build/benchmarks/upsweep_benchmarks "$$FILTER"
+
+dist: jars
+
+bundle: all-java build/tools/.ready $(JDK_HOME)/release
+	cmake --build build --target upsweep_tests upsweep_benchmarks
+	@echo "== Packing the bundle"
+	@STRIP=$(COMPILERS)-strip tools/bundle $(JDK_HOME)
 
 lint: configure build/tools/.ready
 	@tools/lint
@@ -102,4 +130,4 @@ format: build/tools/.ready
 	@tools/lint --format
 
 clean:
-	rm -rf build dist java/*/target
+	rm -rf build dist java/*/target benchmarks/java/target

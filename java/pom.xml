@@ -21,6 +21,7 @@
 
   <modules>
     <module>upsweep</module>
+    <module>../benchmarks/java</module>
   </modules>
 
   <properties>

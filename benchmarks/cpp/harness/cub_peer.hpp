@@ -17,9 +17,9 @@ Peer cub_peer(std::string name, Call call) {
   std::size_t bytes = 0;
   detail::check(call(nullptr, bytes), "sizing CUB's storage");
   const auto storage = std::make_shared<Array>(gpu().allocate(Type::u8, bytes + 1));
-  return {.name = std::move(name), .run = [=]() mutable {
-            detail::check(call(storage->span().data, bytes), "calling CUB");
-          }};
+  return Peer{.name = std::move(name), .run = [=]() mutable {
+                detail::check(call(storage->span().data, bytes), "calling CUB");
+              }};
 }
 
 }  // namespace upsweep::bench

@@ -1,0 +1,110 @@
+package io.upsweep.bench;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The cases that share a JVM, whose device setting holds for the whole process. */
+enum Suite {
+  CPU(false, SortCases::onCpu, ScanCases::all, SpmvCases::all),
+  HEAP(true, SortCases::onGpu);
+
+  private static final int REHEARSAL_LENGTH = 1 << 17;
+  private static final Duration REHEARSAL = Duration.ofSeconds(2);
+  private static final Duration REHEARSAL_PER_CASE = Duration.ofMillis(100);
+
+  /** A case whose round takes longer than this is steady enough for fewer of them. */
+  private static final Duration SLOW_ROUND = Duration.ofMillis(100);
+
+  private final boolean needsGpu;
+  private final List<Case> cases = new ArrayList<>();
+
+  @SafeVarargs
+  Suite(boolean needsGpu, Supplier<List<Case>>... parts) {
+    this.needsGpu = needsGpu;
+    for (Supplier<List<Case>> part : parts) {
+      cases.addAll(part.get());
+    }
+  }
+
+  /** Takes a suite's name and a filter, and prints a {@link Row} for each selected case. */
+  public static void main(String[] args) {
+    List<Case> selected = valueOf(args[0]).select(Pattern.compile(args[1]));
+    Set<Case> failed = new HashSet<>();
+    rehearse(selected, failed);
+    for (Case each : selected) {
+      attempt(each, failed, () -> each.setup().run(each.length(), contest -> time(each, contest)));
+    }
+    System.exit(failed.isEmpty() ? 0 : 1);
+  }
+
+  boolean needsGpu() {
+    return needsGpu;
+  }
+
+  List<Case> select(Pattern filter) {
+    return cases.stream().filter(each -> filter.matcher(each.id()).find()).toList();
+  }
+
+  /** The first case with each label. */
+  static List<Case> kinds(List<Case> cases) {
+    Set<String> labels = new HashSet<>();
+    return cases.stream().filter(each -> labels.add(each.label())).toList();
+  }
+
+  /** Runs every kind of case on a short input until the JIT has compiled ours and the peers. */
+  private static void rehearse(List<Case> selected, Set<Case> failed) {
+    List<Case> kinds = kinds(selected);
+    Duration time = Collections.max(List.of(REHEARSAL.dividedBy(kinds.size()), REHEARSAL_PER_CASE));
+    for (Case kind : kinds) {
+      int length = Math.min(kind.length(), REHEARSAL_LENGTH);
+      attempt(kind, failed, () -> kind.setup().run(length, contest -> repeat(contest, time)));
+    }
+  }
+
+  private static void repeat(Contest contest, Duration time) {
+    List<Contender> all = contenders(contest);
+    all.forEach(Contender::play); // the first call may start the GPU
+    long end = System.nanoTime() + time.toNanos();
+    while (System.nanoTime() < end) {
+      all.forEach(Contender::play);
+    }
+  }
+
+  private static void time(Case timed, Contest contest) {
+    long start = System.nanoTime();
+    contest.verify(); // also the warm-up at this length
+    boolean slow = System.nanoTime() - start > SLOW_ROUND.toNanos();
+    List<Contender> all = contenders(contest);
+    double[] medians = Turns.mediansUs(all, slow ? 3 : 5);
+    int fastest = all.size() - 1;
+    for (int peer = 1; peer < all.size(); peer++) {
+      fastest = medians[peer] < medians[fastest] ? peer : fastest;
+    }
+    Row row = new Row(timed.id(), medians[fastest], medians[0], 0, all.get(fastest).name(), "");
+    System.out.println(row.line());
+  }
+
+  private static List<Contender> contenders(Contest contest) {
+    return Stream.concat(Stream.of(contest.ours()), contest.peers().stream()).toList();
+  }
+
+  /** One failure costs only its own case. */
+  private static void attempt(Case attempted, Set<Case> failed, Runnable work) {
+    try {
+      if (!failed.contains(attempted)) {
+        work.run();
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      failed.add(attempted);
+      System.err.println("FAILED " + attempted.id());
+      e.printStackTrace();
+    }
+  }
+}
