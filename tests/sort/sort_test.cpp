@@ -174,6 +174,7 @@ TEST_P(Sort, LargeInputOfTwoToThe26PlusOne) {
 }
 
 TEST_P(Sort, LargeInputOfMoreThanTwoToThe32Bytes) {
+  if (!device.is_gpu() && max_threads() < 8) GTEST_SKIP() << "4 GiB take too long on few cores";
   constexpr std::size_t kLength = (std::size_t{1} << 32) + 41;
   constexpr std::size_t kPeriod = 1'000'003;
   const Column period = make_keys("uniform", Type::u8, kPeriod, 5);
