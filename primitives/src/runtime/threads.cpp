@@ -106,11 +106,15 @@ int pool_threads() {
 
 void run_tasks(std::size_t tasks, int threads, TaskFunction function, const void* body) {
   threads = static_cast<int>(std::min<std::size_t>(tasks, std::min(threads, max_threads())));
-  if (threads <= 1) {
+  std::shared_ptr<Loop> loop;
+  try {
+    if (threads > 1) loop = std::make_shared<Loop>(tasks, threads, function, body);
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): a write must not stop halfway
+  }
+  if (loop == nullptr) {
     for (std::size_t task = 0; task < tasks; ++task) function(body, task, 0);
     return;
   }
-  const auto loop = std::make_shared<Loop>(tasks, threads, function, body);
   loop->work(0);
   loop->wait();
 }
