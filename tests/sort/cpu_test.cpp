@@ -18,7 +18,7 @@ using detail::Geometry;
 
 class CpuSort : public ::testing::Test {
  protected:
-  ~CpuSort() override {
+  void TearDown() override {
     set_max_threads(threads_);
     hwy::SetSupportedTargetsForTest(0);
   }

@@ -163,7 +163,7 @@ TEST_P(Sort, LargeInputOfTwoToThe26PlusOne) {
   const Column keys = make_keys("uniform", Type::i32, kLength, 4);
   Column sorted = keys;
   Column values = make_values(4, kLength);
-  SortPlan(device, {Type::i32, 4}, kLength).run(sorted.view(), values.view());
+  SortPlan(device, {Type::i32, 4}, kLength).run(HostView(sorted.as<std::int32_t>()), values.view());
   const std::vector<std::size_t> order(values.as<std::uint32_t>().begin(),
                                        values.as<std::uint32_t>().end());
   ASSERT_TRUE(is_stable_order({Type::i32}, keys, order));

@@ -92,8 +92,7 @@ class RadixSort {
   void sort_ties(Item* records, Item* spare, std::size_t length, int ignored) const {
     const Key rank_mask = rank_mask_;
     for (std::size_t i = 1; i < length; ++i) {
-      if ((records[i - 1].code & rank_mask) <= (records[i].code & rank_mask)) [[likely]]
-        continue;
+      if ((records[i - 1].code & rank_mask) <= (records[i].code & rank_mask)) continue;
       const auto tied = [&, prefix = offset(records[i]) >> ignored](std::size_t at) {
         return offset(records[at]) >> ignored == prefix;
       };
