@@ -73,12 +73,12 @@ TEST_F(CpuSort, LengthsAroundTheStartOfCounting) {
 }
 
 TEST_F(CpuSort, OneKeyOutOfOrderIsNoticedAnywhere) {
-  constexpr std::size_t kLength = 70'000;
+  constexpr std::size_t kLength = 140'000;
   const SortPlan plan(device, {Type::i64}, kLength);
   for (const std::string_view shape : {"sorted", "reversed"}) {
     const Column ordered = make_keys(shape, Type::i64, kLength, 1);
     // The ends, and the seams between the first glimpse and the pieces that threads check.
-    for (const std::size_t seam : {9UL, 2048UL, 2048UL + 65'536, kLength - 9}) {
+    for (const std::size_t seam : {9UL, 2048UL, 2048UL + 32'768, kLength - 9}) {
       for (std::size_t i = seam - 8; i <= seam + 8; ++i) {
         Column keys = ordered;
         std::swap(keys.as<std::int64_t>()[i - 1], keys.as<std::int64_t>()[i]);

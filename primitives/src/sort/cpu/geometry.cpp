@@ -6,7 +6,6 @@
 #include "runtime/threads.hpp"
 
 namespace upsweep::detail {
-
 namespace {
 
 /// Narrow records take no less time than those of 4 bytes.
@@ -28,11 +27,14 @@ std::size_t Geometry::solo_length(std::size_t record_bytes, int threads) {
 }
 
 Geometry Geometry::of(std::size_t length, std::size_t record_bytes) {
-  const std::size_t leaf = std::clamp(ceil_div(length, kMinLeaves), min_leaf_length(record_bytes),
-                                      max_leaf_length(record_bytes));
+  // Each thread has a buffer of up to two leaves, and all of them must fit in the bound on scratch.
+  const auto threads = static_cast<std::size_t>(pool_threads());
+  const std::size_t affordable = ((3 * length / 4) + (14 * kMiB / record_bytes)) / (2 * threads);
+  const std::size_t leaf = std::clamp(std::min(ceil_div(length, kMinLeaves), affordable),
+                                      min_leaf_length(record_bytes), max_leaf_length(record_bytes));
 
   // Several tiles for each thread even out their late starts.
-  const std::size_t min_tiles = std::max(4 * static_cast<std::size_t>(pool_threads()), kMinLeaves);
+  const std::size_t min_tiles = std::max(4 * threads, kMinLeaves);
   const std::size_t max_tile = std::min(64 * kKiB, records_in(512 * kKiB, record_bytes));
   const std::size_t tile = std::clamp(ceil_div(length, min_tiles), 2 * kKiB, max_tile);
 
@@ -40,13 +42,15 @@ Geometry Geometry::of(std::size_t length, std::size_t record_bytes) {
   // more buckets only to keep each within the second.
   const std::size_t for_threads = std::clamp<std::size_t>(length / 1024, 8, 256);
   const std::size_t for_cache =
-      std::min<std::size_t>(length / records_in(256 * kKiB, record_bytes), 2048);
+      std::min(length / records_in(256 * kKiB, record_bytes), kMaxBuckets);
+  const std::size_t buckets = std::bit_floor(std::max(for_threads, for_cache));
 
-  return {.leaf_length = leaf,
-          .tile_length = tile,
-          .max_tiles = std::max(min_tiles, ceil_div(length, max_tile)),
-          .buckets = std::bit_floor(std::max(for_threads, for_cache)),
-          .sample_length = std::clamp<std::size_t>(length / 512, 512, 16384)};
+  return {
+      .leaf_length = leaf,
+      .tile_length = tile,
+      .max_tiles = std::max(min_tiles, ceil_div(length, max_tile)),
+      .buckets = buckets,
+      .sample_length = std::clamp<std::size_t>(std::min(length / 512, 16 * buckets), 512, 16384)};
 }
 
 }  // namespace upsweep::detail

@@ -9,6 +9,7 @@ namespace upsweep::detail {
 struct Geometry {
   /// Unless the input is short, no leaf is more than one part in this many.
   static constexpr std::size_t kMinLeaves = 8;
+  static constexpr std::size_t kMaxBuckets = 2048;
 
   /// The most records that one thread sorts: a few milliseconds' work.
   std::size_t leaf_length;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -10,6 +11,7 @@
 
 #include "runtime/portable.hpp"
 #include "sort/cpu/bucket_map.hpp"
+#include "sort/cpu/geometry.hpp"
 #include "sort/cpu/record.hpp"
 
 namespace upsweep::detail {
@@ -38,9 +40,9 @@ class TilePartitioner {
     const std::size_t length = tile.size();
     auto* codes = static_cast<Rank*>(buffer_);
     auto* ids = reinterpret_cast<BucketId*>(codes + padded(length));
-    // Each bucket's counter ends up as the start of the next bucket.
-    std::ranges::fill(bounds, 0);
-    std::uint32_t* next = &bounds[1];
+    // Not in `bounds`, which shares cache lines with the bounds of other threads' tiles.
+    std::array<std::uint32_t, Geometry::kMaxBuckets> next;
+    std::fill_n(next.begin(), map_.buckets(), 0);
 
     // Block by block, so that memory delivers what comes next while this block is counted.
     for (std::size_t begin = 0; begin < length; begin += kBlock) {
@@ -50,13 +52,15 @@ class TilePartitioner {
       std::size_t i = begin;
       for (; i + kStep <= begin + count; i += kStep) {
         if (i + kLookAhead < length) __builtin_prefetch(keys + i + kLookAhead);
-        if constexpr (!std::is_void_v<Value>) prefetch_far(values + i);
-        prefetch_far(&tile[i]);
+        if constexpr (!std::is_void_v<Value>) __builtin_prefetch(values + i, 0, 2);
+        prefetch_to_write(&tile[i]);
         for (std::size_t k = 0; k < kStep; ++k) ++next[ids[i + k]];
       }
       for (; i < begin + count; ++i) ++next[ids[i]];
     }
-    std::exclusive_scan(next, next + map_.buckets(), next, 0U);
+    bounds[0] = 0;
+    std::inclusive_scan(next.begin(), next.begin() + map_.buckets(), &bounds[1]);
+    std::copy_n(bounds.begin(), map_.buckets(), next.begin());
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < length; ++i) {
       tile[next[ids[i]]++] = Item::of(static_cast<Key>(codes[i]), values, i);
@@ -69,8 +73,14 @@ class TilePartitioner {
   /// At most a cache line of records.
   static constexpr std::size_t kStep = sizeof(Item) <= 8 ? 8 : 4;
 
-  /// Into the second-level cache, for use after the whole tile has been counted.
-  static void prefetch_far(const void* address) { __builtin_prefetch(address, 0, 2); }
+  /// Also takes the line away from the threads that gathered from it in the last sort.
+  static void prefetch_to_write(const void* address) {
+#ifdef __x86_64__
+    asm("prefetchw (%0)" : : "r"(address));  // which compilers emit only for newer baselines
+#else
+    __builtin_prefetch(address, 1);
+#endif
+  }
 
   static constexpr std::size_t padded(std::size_t length) {
     return round_up(length, BucketMap<Rank>::kBatch);

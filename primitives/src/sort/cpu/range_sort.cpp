@@ -116,29 +116,27 @@ class RadixSort {
 }  // namespace
 
 template <class Key, class Value>
-auto RangeSort<Key, Value>::sort(Item* records, Item* spare, std::size_t length, Key rank_mask)
-    -> Item* {
-  if constexpr (std::is_void_v<Value> && sizeof(Key) > 1) {
-    // Equal keys cannot be told apart, so their sort need not be stable.
-    if (rank_mask == std::numeric_limits<Key>::max()) {
-      hwy::VQSort(&records->code, length, hwy::SortAscending());
-      return records;
+auto RangeSort<Key, Value>::sort(Item* buffer, std::size_t length) const -> Item* {
+  if constexpr (kVqsortType) {
+    if (uses_vqsort()) {
+      hwy::VQSort(&buffer->code, length, hwy::SortAscending());
+      return buffer;
     }
   }
-  return RadixSort<Key, Item>::sort(records, spare, length, rank_mask);
+  return RadixSort<Key, Item>::sort(buffer, buffer + length, length, rank_mask_);
 }
 
-template struct RangeSort<std::uint8_t, void>;
-template struct RangeSort<std::uint8_t, std::uint32_t>;
-template struct RangeSort<std::uint8_t, std::uint64_t>;
-template struct RangeSort<std::uint16_t, void>;
-template struct RangeSort<std::uint16_t, std::uint32_t>;
-template struct RangeSort<std::uint16_t, std::uint64_t>;
-template struct RangeSort<std::uint32_t, void>;
-template struct RangeSort<std::uint32_t, std::uint32_t>;
-template struct RangeSort<std::uint32_t, std::uint64_t>;
-template struct RangeSort<std::uint64_t, void>;
-template struct RangeSort<std::uint64_t, std::uint32_t>;
-template struct RangeSort<std::uint64_t, std::uint64_t>;
+template class RangeSort<std::uint8_t, void>;
+template class RangeSort<std::uint8_t, std::uint32_t>;
+template class RangeSort<std::uint8_t, std::uint64_t>;
+template class RangeSort<std::uint16_t, void>;
+template class RangeSort<std::uint16_t, std::uint32_t>;
+template class RangeSort<std::uint16_t, std::uint64_t>;
+template class RangeSort<std::uint32_t, void>;
+template class RangeSort<std::uint32_t, std::uint32_t>;
+template class RangeSort<std::uint32_t, std::uint64_t>;
+template class RangeSort<std::uint64_t, void>;
+template class RangeSort<std::uint64_t, std::uint32_t>;
+template class RangeSort<std::uint64_t, std::uint64_t>;
 
 }  // namespace upsweep::detail

@@ -2,22 +2,44 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
+#include <type_traits>
 
 #include "sort/cpu/columns.hpp"
 #include "sort/cpu/record.hpp"
 
 namespace upsweep::detail {
 
-/// Sorts fewer than 2^32 records by `code & rank_mask`. `spare` has room for as many. Returns
-/// `records` or `spare`, whichever holds the result. `Value` is void, std::uint32_t or uint64_t.
+/// `Value` is void, std::uint32_t or std::uint64_t.
 template <class Key, class Value>
-struct RangeSort {
+class RangeSort {
+ public:
   using Item = Record<Key, Value>;
 
-  [[nodiscard]] static Item* sort(Item* records, Item* spare, std::size_t length, Key rank_mask);
+  /// Compares `code & rank_mask`.
+  explicit RangeSort(Key rank_mask) : rank_mask_(rank_mask) {}
+
+  /// The size of the buffer that `length` records need.
+  [[nodiscard]] std::size_t buffer_bytes(std::size_t length) const {
+    return (uses_vqsort() ? 1 : 2) * length * sizeof(Item);
+  }
+
+  /// Sorts the first `length` records of `buffer`, fewer than 2^32, and returns where they then
+  /// are.
+  [[nodiscard]] Item* sort(Item* buffer, std::size_t length) const;
+
+ private:
+  static constexpr bool kVqsortType = std::is_void_v<Value> && sizeof(Key) > 1;
+
+  /// It is not stable, which does not matter where ties are alike.
+  [[nodiscard]] bool uses_vqsort() const {
+    return kVqsortType && rank_mask_ == std::numeric_limits<Key>::max();
+  }
+
+  Key rank_mask_;
 };
 
-/// `buffer` has room for twice the records.
+/// `buffer` has RangeSort's `buffer_bytes`.
 template <class Key, class Value>
 void sort_on_one_thread(const KeyCodec<Key>& codec, const Columns& source, const Columns& target,
                         Record<Key, Value>* buffer) {
@@ -26,8 +48,7 @@ void sort_on_one_thread(const KeyCodec<Key>& codec, const Columns& source, const
     const ColumnWindow window(source, Access::read);
     load_records(codec, window.keys<Key>(), window.values<Value>(), length, buffer);
   }
-  const auto* sorted =
-      RangeSort<Key, Value>::sort(buffer, buffer + length, length, codec.rank_mask);
+  const auto* sorted = RangeSort<Key, Value>(codec.rank_mask).sort(buffer, length);
   const ColumnWindow window(target, Access::write);
   store_records(codec, sorted, length, window.keys<Key>(), window.values<Value>());
 }

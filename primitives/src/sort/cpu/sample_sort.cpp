@@ -25,13 +25,16 @@ template <class Key, class Value>
 class SampleSort final : public CpuSorter {
  public:
   SampleSort(Queue& queue, const SortSpec& spec)
-      : CpuSorter(spec), codec_(KeyCodec<Key>::of(spec)), scratch_(queue) {}
+      : CpuSorter(spec),
+        codec_(KeyCodec<Key>::of(spec)),
+        leaf_sort_(codec_.rank_mask),
+        scratch_(queue) {}
 
   void reserve(std::size_t capacity) override {
     if (capacity <= capacity_) return;
     capacity_ = 0;  // until all that follows has succeeded
     std::size_t bytes =
-        2 * std::min(capacity, Geometry::solo_length(sizeof(Item), 1)) * sizeof(Item);
+        leaf_sort_.buffer_bytes(std::min(capacity, Geometry::solo_length(sizeof(Item), 1)));
     const std::size_t min_leaf = Geometry::min_leaf_length(sizeof(Item));
     if (capacity > min_leaf) {
       const Geometry geometry = Geometry::of(capacity, sizeof(Item));
@@ -57,7 +60,7 @@ class SampleSort final : public CpuSorter {
     records_ = carver.take<Item>(capacity);
     bounds_ = carver.take<std::uint32_t>(geometry.max_tiles * (geometry.buckets + 1));
     sample_ = carver.take<Rank>(geometry.sample_length);
-    buffer_bytes_ = round_up(std::max(2 * geometry.leaf_length * sizeof(Item),
+    buffer_bytes_ = round_up(std::max(leaf_sort_.buffer_bytes(geometry.leaf_length),
                                       Partitioner::buffer_bytes(geometry.tile_length)),
                              Queue::kAlignment);
     // With very many cores, the promised bound on scratch limits how many take part.
@@ -129,10 +132,7 @@ class SampleSort final : public CpuSorter {
                           const Parcel& parcel = parcels_.all()[task];
                           Item* records = buffer(thread);
                           tiles.gather(parcel, records);
-                          if (parcel.whole) {
-                            records = RangeSort<Key, Value>::sort(records, records + parcel.length,
-                                                                  parcel.length, codec_.rank_mask);
-                          }
+                          if (parcel.whole) records = leaf_sort_.sort(records, parcel.length);
                           store_records(codec_, records, parcel.length,
                                         window.keys<Key>(parcel.position),
                                         window.values<Value>(parcel.position));
@@ -140,6 +140,7 @@ class SampleSort final : public CpuSorter {
   }
 
   KeyCodec<Key> codec_;
+  RangeSort<Key, Value> leaf_sort_;
   // Knuth's generator: only the time of a sort depends on it.
   std::linear_congruential_engine<std::uint64_t, 6364136223846793005, 1442695040888963407, 0>
       random_{
