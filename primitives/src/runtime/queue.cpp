@@ -5,6 +5,13 @@
 #include "runtime/call.hpp"
 
 namespace upsweep::detail {
+namespace {
+
+std::atomic<int> allocations_until_failure = 0;
+
+}  // namespace
+
+void fail_allocation(int k) { allocations_until_failure = k; }
 
 Counters Queue::counters() const {
   return {.bytes_live = bytes_live_,
@@ -16,6 +23,9 @@ Counters Queue::counters() const {
 
 void* Queue::allocate(std::size_t bytes) {
   if (bytes == 0) return nullptr;
+  if (allocations_until_failure > 0 && --allocations_until_failure == 0) {
+    throw OutOfMemory("a test made this allocation fail");
+  }
   void* memory = obtain_memory(bytes);
   bytes_live_ += bytes;
   ++allocations_;

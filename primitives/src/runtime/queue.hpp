@@ -94,4 +94,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
 
 std::shared_ptr<Queue> make_cpu_queue();
 
+/// For tests: the `k`-th allocation from now, on any queue, throws OutOfMemory. 0 withdraws that.
+void fail_allocation(int k);
+
 }  // namespace upsweep::detail
