@@ -76,6 +76,10 @@ final class PlanCache {
     }
   }
 
+  int size() {
+    return entries.size();
+  }
+
   long bytes() {
     return bytes;
   }

@@ -30,6 +30,7 @@ final class Child {
     return switch (step) {
       case "tiny" -> sorts(10);
       case "large" -> sorts(1 << 21);
+      case "interrupted" -> sortsWhileInterrupted();
       case "gpu" -> sortsUntilTheGpuTakesOver();
       case "device" -> nameOfBest();
       case "diagnostics" -> Upsweep.diagnostics();
@@ -45,6 +46,11 @@ final class Child {
     return IntStream.range(0, length).allMatch(i -> keys[i] == i);
   }
 
+  private static boolean sortsWhileInterrupted() {
+    Thread.currentThread().interrupt();
+    return sorts(1 << 10) & Thread.interrupted();
+  }
+
   private static String nameOfBest() {
     try (Device device = Device.best()) {
       return device.name();
@@ -55,9 +61,9 @@ final class Child {
   private static boolean sortsUntilTheGpuTakesOver() {
     SharedGpu gpu = Dispatcher.shared().gpu;
     boolean right = true;
-    while (!gpu.toString().startsWith("none") && (gpu.poll() == null || gpu.poll().calls() == 0)) {
+    do {
       right &= sorts(1 << 21);
-    }
+    } while (gpu.toString().equals("starting") || gpu.toString().contains("; 0 calls"));
     return right && sorts(1 << 21);
   }
 

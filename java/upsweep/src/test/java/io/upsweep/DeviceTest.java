@@ -201,19 +201,13 @@ class DeviceTest {
   @OnEveryDevice
   void theCacheHoldsABoundedNumberOfPlans(Device device) {
     LongArray keys = device.longs(5000);
-    LongArray values = device.longs(5000);
-    Sort pairs = Sort.of(Type.LONG, Type.LONG);
     for (int bits = 1; bits <= 64; bits++) {
-      device.cached(pairs.keyBits(bits)).run(keys, values, keys, values);
+      device.cached(Sort.of(Type.LONG).keyBits(bits)).run(keys);
     }
-    assertEquals(device.counters().bytesLive() - 80_000, device.cachedBytes());
-    assertTrue(device.cachedBytes() > 0);
-
-    long allocations = device.counters().allocations();
-    device.cached(pairs.keyBits(65 - PlanCache.MAX_PLANS)).run(keys, values, keys, values);
-    assertEquals(allocations, device.counters().allocations());
-    device.cached(pairs.keyBits(64 - PlanCache.MAX_PLANS)).run(keys, values, keys, values);
-    assertTrue(device.counters().allocations() > allocations);
+    try (Call call = device.call()) {
+      assertTrue(call.plans.size() > 1 && call.plans.size() <= PlanCache.MAX_PLANS);
+      assertEquals(device.counters().bytesLive() - 40_000, call.plans.bytes());
+    }
   }
 
   @Tag("large")

@@ -46,6 +46,11 @@ class LoadingTest {
   }
 
   @Test
+  void anInterruptedThreadLoadsAndStaysInterrupted() {
+    assertHas(run(Map.of(), "interrupted", "copies"), "interrupted: true", "copies: 1");
+  }
+
+  @Test
   void fourClassLoadersEachGetTheirOwn() {
     assertHas(run(Map.of(), "loaders", "copies"), "loaders: true", "copies: 4");
   }
@@ -157,7 +162,7 @@ class LoadingTest {
       builder.environment().remove("UPSWEEP_DEVICE");
       builder.environment().putAll(environment);
       Process child = builder.start();
-      boolean ended = child.waitFor(2, TimeUnit.MINUTES);
+      boolean ended = child.waitFor(1, TimeUnit.MINUTES);
       child.destroyForcibly();
       String output = Files.readString(log);
       assertTrue(ended && child.exitValue() == 0, output);
