@@ -38,7 +38,8 @@ void Queue::deallocate(void* memory, std::size_t bytes) noexcept {
   try {
     const Call call(*this);
     return_memory(memory);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a lost device frees nothing
+  } catch (const Error&) {
+    return_orphaned_memory(memory);
   }
 }
 

@@ -65,6 +65,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
 
   virtual void* obtain_memory(std::size_t bytes) = 0;
   virtual void return_memory(void* memory) noexcept = 0;
+  /// For when the device is lost, and no Call can be opened.
+  virtual void return_orphaned_memory(void* /*memory*/) noexcept {}
   virtual void copy_from_host(const HostArray& source, void* destination) = 0;
   virtual void copy_to_host(const void* source, const HostArray& destination) = 0;
 

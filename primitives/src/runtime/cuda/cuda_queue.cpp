@@ -5,6 +5,7 @@
 
 #include "runtime/backend.hpp"
 #include "runtime/cuda/context.hpp"
+#include "runtime/cuda/driver.hpp"
 #include "runtime/cuda/status.hpp"
 #include "runtime/message.hpp"
 
@@ -110,6 +111,15 @@ void* CudaQueue::obtain_memory(std::size_t bytes) {
 
 void CudaQueue::return_memory(void* memory) noexcept {
   if (cudaFreeAsync(memory, stream_) != cudaSuccess) cudaGetLastError();
+}
+
+// A pool's memory outlives the context. The driver frees it with no context, but not in a dead one.
+void CudaQueue::return_orphaned_memory(void* memory) noexcept {
+  CUcontext previous = nullptr;
+  driver().current_context(&previous);
+  driver().set_current_context(nullptr);
+  driver().free_memory(reinterpret_cast<CUdeviceptr>(memory));
+  driver().set_current_context(previous);
 }
 
 void CudaQueue::copy_from_host(const HostArray& source, void* destination) {

@@ -38,6 +38,7 @@ class CudaQueue final : public Queue {
   void order_after(Queue& other) override;
   void* obtain_memory(std::size_t bytes) override;
   void return_memory(void* memory) noexcept override;
+  void return_orphaned_memory(void* memory) noexcept override;
   void copy_from_host(const HostArray& source, void* destination) override;
   void copy_to_host(const void* source, const HostArray& destination) override;
 

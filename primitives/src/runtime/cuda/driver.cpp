@@ -26,6 +26,8 @@ const Driver& driver() {
     look_up("cuDeviceGet", found.device);
     look_up("cuDevicePrimaryCtxRetain", found.retain_primary_context);
     look_up("cuMemGetAddressRange", found.address_range);
+    look_up("cuPointerGetAttributes", found.pointer_attributes);
+    look_up("cuMemFree", found.free_memory);
     return found;
   }();
   return functions;

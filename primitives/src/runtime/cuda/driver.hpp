@@ -16,6 +16,8 @@ struct Driver {
   decltype(&cuDeviceGet) device;
   decltype(&cuDevicePrimaryCtxRetain) retain_primary_context;
   decltype(&cuMemGetAddressRange) address_range;
+  decltype(&cuPointerGetAttributes) pointer_attributes;
+  decltype(&cuMemFree) free_memory;
 };
 
 const Driver& driver();
