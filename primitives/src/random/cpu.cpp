@@ -1,0 +1,68 @@
+// The random stream on the CPU: a column in each vector lane, and rows shared among threads.
+#include <algorithm>
+#include <array>
+
+#include "random/backend.hpp"
+#include "runtime/threads.hpp"
+
+// These would add build time, and no instruction that this code uses.
+#define HWY_DISABLED_TARGETS \
+  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "random/cpu.cpp"
+#include <hwy/foreach_target.h>  // must precede highway.h
+//
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace upsweep::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Writes the words of kMaxColumns blocks.
+void fill_random_row(Md5Stream stream, std::uint32_t row, std::uint32_t* output) {
+  constexpr hn::CappedTag<std::uint32_t, 16> kTag;
+  constexpr std::size_t kLanes = hn::MaxLanes(kTag);
+  // The compiler's own vectors have the operators that the shared definition is written with.
+  using Word [[gnu::vector_size(kLanes * sizeof(std::uint32_t))]] = std::uint32_t;
+
+  for (std::size_t first = 0; first < Md5Stream::kMaxColumns; first += kLanes) {
+    Word column{};
+    for (std::size_t lane = 0; lane < kLanes; ++lane) column[lane] = first + lane;
+    Md5Stream::Block<Word> block{};
+    stream.compute(row, column, block);
+    hn::StoreInterleaved4(hn::LoadU(kTag, &block.a[0]), hn::LoadU(kTag, &block.b[0]),
+                          hn::LoadU(kTag, &block.c[0]), hn::LoadU(kTag, &block.d[0]), kTag,
+                          output + (first * Md5Stream::kBlockWords));
+  }
+}
+
+}  // namespace upsweep::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace upsweep::detail {
+
+HWY_EXPORT(fill_random_row);
+
+void RandomBackend::cpu(Queue& /*queue*/, Md5Stream stream, std::uint32_t* output,
+                        std::size_t length) {
+  constexpr std::size_t kRowWords = Md5Stream::kMaxColumns * Md5Stream::kBlockWords;
+  constexpr std::size_t kRowsPerTask = 64;
+  const auto fill_row = HWY_DYNAMIC_POINTER(fill_random_row);
+
+  const std::size_t whole_rows = length / kRowWords;
+  parallel_ranges(whole_rows, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      fill_row(stream, static_cast<std::uint32_t>(row), output + (row * kRowWords));
+    }
+  });
+  if (const std::size_t rest = length % kRowWords; rest > 0) {
+    std::array<std::uint32_t, kRowWords> last{};
+    fill_row(stream, static_cast<std::uint32_t>(whole_rows), last.data());
+    std::copy_n(last.begin(), rest, output + (length - rest));
+  }
+}
+
+}  // namespace upsweep::detail
+#endif
