@@ -21,6 +21,8 @@
 
   <modules>
     <module>upsweep</module>
+    <module>jcuda</module>
+    <module>jcudpp</module>
     <module>../benchmarks/java</module>
   </modules>
 
