@@ -132,4 +132,11 @@ UPSWEEP_JNI(void, NativePlans, compact)
   run_plan<CompactPlan>(env, plan, input, flags, output, count);
 }
 
+UPSWEEP_JNI(void, NativePlans, randomMd5)
+(JNIEnv* env, jclass, jlong device, jint seed, jobject output) {
+  guarded(env, [&] {
+    random_md5(unbox<Device>(device), static_cast<std::uint32_t>(seed), span_of(env, output));
+  });
+}
+
 }  // namespace upsweep::jni

@@ -1,6 +1,7 @@
 package io.upsweep;
 
 import io.upsweep.internal.NativeDevice;
+import io.upsweep.internal.NativePlans;
 import io.upsweep.internal.NativeProcess;
 import io.upsweep.internal.Natives;
 import java.lang.reflect.Array;
@@ -208,6 +209,13 @@ public final class Device implements Primitives, AutoCloseable, Owned {
   @Override
   public <P extends Plan> P cached(Configuration<P> configuration) {
     return Checks.notNull("configuration", configuration).wrap(this, null);
+  }
+
+  @Override
+  public void randomMd5(int seed, IntArray output) {
+    try (Call open = call()) {
+      NativePlans.randomMd5(address, seed, open.span("output", output));
+    }
   }
 
   /**

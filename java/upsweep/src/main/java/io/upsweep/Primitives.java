@@ -71,6 +71,12 @@ public sealed interface Primitives permits Device {
     return cached(Compact.of(typeOf("input", input))).run(input, flags, output);
   }
 
+  /**
+   * Fills {@code output} with the stream of CUDPP's {@code cudppRand}, which depends on the seed
+   * and, up to 508 elements, on the length. It is not fit for cryptography.
+   */
+  void randomMd5(int seed, IntArray output);
+
   private static Type typeOf(String name, DeviceArray array) {
     return Checks.notNull(name, array).type();
   }

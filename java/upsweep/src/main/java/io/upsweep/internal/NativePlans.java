@@ -57,4 +57,7 @@ public final class NativePlans {
   /** Keeps the flagged elements. */
   public static native void compact(
       long plan, NativeSpan input, NativeSpan flags, NativeSpan output, NativeSpan count);
+
+  /** Writes CUDPP's random stream. */
+  public static native void randomMd5(long device, int seed, NativeSpan output);
 }
