@@ -6,8 +6,14 @@
 
 #include "runtime/backend.hpp"
 #include "upsweep/reduce.hpp"
+#include "upsweep/scan.hpp"
 
 namespace upsweep::detail {
+
+/// The scan with the same operator. It starts from the identity, which is what empty input gives.
+inline ScanConfig as_scan(const ReduceConfig& config) {
+  return {.type = config.type, .op = config.op, .exclusive = true};
+}
 
 class ReduceBackend {
  public:

@@ -1,0 +1,209 @@
+// A scan across all threads of a launch, in an order that does not depend on timing.
+//
+// Tiles form groups of 32. Each tile posts its total and joins those before it in its group by a
+// fixed tree. A group's last tile posts the group's total, and later its prefix: the total of all
+// groups so far. Groups are joined strictly left to right, so whichever prefix a tile finds first,
+// it gets the same bits. As in CUB, a block waits only for blocks with lower numbers.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <cub/block/block_scan.cuh>
+#include <cub/warp/warp_scan.cuh>
+
+#include "runtime/cuda/launch.cuh"
+#include "runtime/scratch.hpp"
+#include "scan/cuda/tiling.hpp"
+
+namespace upsweep::detail {
+
+/// The total of a stretch of elements, since the last restart if it has one.
+template <class Value>
+struct Partial {
+  Value value;
+  unsigned restarts;
+};
+
+/// A Partial in global memory, read and written in one piece. Its tag holds the number of the run,
+/// so slots need no clearing between runs; with 62 bits, that number never wraps around.
+struct alignas(16) Slot {
+  static constexpr std::uint64_t kRestarts = 1;
+  static constexpr std::uint64_t kIsPrefix = 2;
+  static constexpr std::uint64_t kRun = 4;
+
+  std::uint64_t value;
+  std::uint64_t tag;
+
+  [[nodiscard]] __device__ Slot load() const {
+    Slot slot;
+    asm volatile("{ .reg .b128 s; ld.relaxed.gpu.b128 s, [%2]; mov.b128 {%0, %1}, s; }"
+                 : "=l"(slot.value), "=l"(slot.tag)
+                 : "l"(this)
+                 : "memory");
+    return slot;
+  }
+
+  __device__ void store(Slot slot) {
+    asm volatile("{ .reg .b128 s; mov.b128 s, {%0, %1}; st.relaxed.gpu.b128 [%2], s; }"
+                 :
+                 : "l"(slot.value), "l"(slot.tag), "l"(this)
+                 : "memory");
+  }
+};
+
+/// All that changes from run to run. It is in device memory, so a CUDA graph can replay a launch.
+struct Board {
+  std::uint64_t* last_run;
+  Slot* tiles;
+  Slot* groups;
+};
+
+class BoardMemory {
+ public:
+  explicit BoardMemory(CudaQueue& queue) : queue_(queue), scratch_(queue) {}
+
+  /// For arrays of up to `bytes`.
+  void reserve(std::size_t bytes) {
+    const std::size_t tiles = Tiling::most_tiles(queue_.gpu(), bytes);
+    if (tiles <= tiles_) return;
+    tiles_ = 0;
+    Carver sizes;
+    carve(sizes, tiles);
+    scratch_.reserve(sizes.bytes());
+    queue_.fill(scratch_.data(), 0, scratch_.bytes());
+    Carver carver(scratch_.data());
+    board_ = carve(carver, tiles);
+    tiles_ = tiles;
+  }
+
+  [[nodiscard]] Board board() const { return board_; }
+
+ private:
+  static Board carve(Carver& carver, std::size_t tiles) {
+    return {.last_run = carver.take<std::uint64_t>(1),
+            .tiles = carver.take<Slot>(tiles),
+            .groups = carver.take<Slot>(ceil_div(tiles, kWarpSize))};
+  }
+
+  CudaQueue& queue_;
+  Scratch scratch_;
+  std::size_t tiles_ = 0;
+  Board board_{};
+};
+
+template <class Operator>
+class LookBack {
+ public:
+  using Value = typename Operator::Value;
+  using Total = Partial<Value>;
+
+  /// Construct it first, so that the run's number arrives while the tile loads.
+  __device__ explicit LookBack(const Board& board)
+      : board_(board), last_run_(gridDim.x > 1 && threadIdx.x < kWarpSize ? *board.last_run : 0) {}
+
+  /// Joins the totals of all earlier threads of the launch. Every thread calls it, once.
+  __device__ Value exclusive_scan(Total own) {
+    using BlockScan = cub::BlockScan<Total, kTileThreads, cub::BLOCK_SCAN_WARP_SCANS>;
+    __shared__ typename BlockScan::TempStorage storage;
+    auto before_tile = [this](Total tile) { return gridDim.x == 1 ? nothing() : exchange(tile); };
+    Total before;
+    BlockScan(storage).ExclusiveScan(own, before, Join{}, before_tile);
+    return before.value;
+  }
+
+ private:
+  using WarpScan = cub::WarpScan<Total>;
+
+  static constexpr unsigned kLastLane = kWarpSize - 1;
+  static constexpr unsigned kPollNanoseconds = 100;
+
+  struct Join {
+    __device__ Total operator()(Total left, Total right) const {
+      return {right.restarts != 0 ? right.value : Operator::apply(left.value, right.value),
+              left.restarts | right.restarts};
+    }
+  };
+
+  __device__ static Total nothing() { return {Operator::kNeutral, 0}; }
+
+  /// Posts this tile's total, and returns that of all earlier tiles. Runs on the first warp.
+  __device__ Total exchange(Total tile) const {
+    __shared__ typename WarpScan::TempStorage storage;
+    WarpScan warp(storage);
+    const unsigned lane = threadIdx.x;
+    const unsigned rank = blockIdx.x % kWarpSize;
+    const unsigned group = blockIdx.x / kWarpSize;
+    const bool posts_group = rank == kLastLane && lane == kLastLane;
+
+    if (lane == rank) board_.tiles[blockIdx.x].store(to_slot(tile));
+    const Slot first_look = look_at_groups(group);
+    const Total member = lane < rank ? wait_for(board_.tiles[blockIdx.x - rank + lane]) : tile;
+    Total through_tile;
+    Total before_tile;
+    warp.Scan(member, through_tile, before_tile, nothing(), Join{});
+    if (posts_group) board_.groups[group].store(to_slot(through_tile));
+
+    const Total before_group = join_groups(warp, group, first_look);
+    if (posts_group) {
+      board_.groups[group].store(to_slot(Join{}(before_group, through_tile), Slot::kIsPrefix));
+    }
+    // The last tile has now heard from all the others, so they have all read the run's number.
+    if (blockIdx.x == gridDim.x - 1 && lane == 0) *board_.last_run = run();
+    return warp.Broadcast(Join{}(before_group, before_tile), rank);
+  }
+
+  /// The lanes hold the 32 groups before `group`, in order.
+  __device__ Slot look_at_groups(unsigned group) const {
+    if (group + threadIdx.x < kWarpSize) return to_slot(nothing(), Slot::kIsPrefix);
+    return board_.groups[group + threadIdx.x - kWarpSize].load();
+  }
+
+  __device__ Total join_groups(WarpScan& warp, unsigned group, Slot slot) const {
+    unsigned prefixes;
+    while (true) {
+      const bool posted = is_posted(slot);
+      prefixes = __ballot_sync(kFullWarp, posted && (slot.tag & Slot::kIsPrefix) != 0);
+      // True when there is a prefix nearer than every group that has yet to post.
+      if (prefixes > __ballot_sync(kFullWarp, !posted)) break;
+      __nanosleep(kPollNanoseconds);
+      slot = look_at_groups(group);
+    }
+    const Total own = from_slot(slot);
+    const unsigned nearest = kLastLane - __clz(prefixes);
+    Total total = warp.Broadcast(own, nearest);
+#pragma unroll 4
+    for (unsigned lane = nearest + 1; lane < kWarpSize; ++lane) {
+      total = Join{}(total, warp.Broadcast(own, lane));
+    }
+    return total;
+  }
+
+  __device__ Total wait_for(const Slot& source) const {
+    Slot slot = source.load();
+    while (!is_posted(slot)) {
+      __nanosleep(kPollNanoseconds);
+      slot = source.load();
+    }
+    return from_slot(slot);
+  }
+
+  __device__ std::uint64_t run() const { return last_run_ + Slot::kRun; }
+  __device__ bool is_posted(Slot slot) const { return slot.tag >= run(); }
+
+  __device__ Slot to_slot(Total total, std::uint64_t kind = 0) const {
+    Slot slot{.value = 0, .tag = run() | kind | (total.restarts != 0 ? Slot::kRestarts : 0)};
+    std::memcpy(&slot.value, &total.value, sizeof(Value));
+    return slot;
+  }
+
+  __device__ static Total from_slot(Slot slot) {
+    Total total{.value = {}, .restarts = static_cast<unsigned>(slot.tag & Slot::kRestarts)};
+    std::memcpy(&total.value, &slot.value, sizeof(Value));
+    return total;
+  }
+
+  Board board_;
+  std::uint64_t last_run_;
+};
+
+}  // namespace upsweep::detail

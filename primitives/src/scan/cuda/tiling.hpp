@@ -1,0 +1,68 @@
+// How an array is cut into tiles, one for each block of a launch.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "runtime/cuda/gpu.hpp"
+#include "runtime/portable.hpp"
+
+namespace upsweep::detail {
+
+inline constexpr unsigned kTileThreads = 128;
+
+/// A pack is what one thread moves with one instruction.
+inline constexpr unsigned kPackBytes = 16;
+
+/// Tiles are cut from element 0 on, whatever the direction and the addresses, so the order of float
+/// operations depends only on the length and the GPU.
+struct Tiling {
+  std::size_t length;
+  /// Per thread. Odd, so that threads that each walk their own packs meet no bank conflicts.
+  unsigned packs;
+  /// Per tile.
+  unsigned elements;
+  /// Block 0 takes the last tile, and walks it from its end.
+  bool backward;
+
+  static Tiling of(const Gpu& gpu, std::size_t length, std::size_t element_bytes, bool backward) {
+    const std::size_t rounds = ceil_div(length * element_bytes, kRoundBytes);
+    const std::size_t wanted = rounds <= kLoneTilePacks ? rounds : ceil_div(rounds, spread(gpu));
+    const auto packs = static_cast<unsigned>(std::min(wanted | 1U, most_packs(gpu)));
+    return {.length = length,
+            .packs = packs,
+            .elements = static_cast<unsigned>(packs * kRoundBytes / element_bytes),
+            .backward = backward};
+  }
+
+  /// No array of up to `bytes` has more tiles.
+  static std::size_t most_tiles(const Gpu& gpu, std::size_t bytes) {
+    return std::max(spread(gpu), ceil_div(bytes, most_packs(gpu) * kRoundBytes));
+  }
+
+  /// An empty array has one tile, which is empty.
+  [[nodiscard]] std::size_t tiles() const {
+    return std::max<std::size_t>(1, ceil_div(length, elements));
+  }
+
+  [[nodiscard]] UPSWEEP_HOST_DEVICE unsigned tile_bytes() const { return packs * kRoundBytes; }
+
+  /// For a bit per element.
+  [[nodiscard]] unsigned mark_bytes() const { return elements / 8; }
+
+ private:
+  static constexpr unsigned kRoundBytes = kTileThreads * kPackBytes;
+
+  /// Up to here one block is faster than several that must wait for one another.
+  static constexpr std::size_t kLoneTilePacks = 7;
+
+  /// Tiles grow only once there are this many.
+  static std::size_t spread(const Gpu& gpu) { return 2 * std::size_t(gpu.multiprocessors); }
+
+  /// Large tiles hide the look-back, as long as several fit in a multiprocessor.
+  static std::size_t most_packs(const Gpu& gpu) {
+    return gpu.shared_bytes_per_block >= 128 * kKiB ? 15 : 7;
+  }
+};
+
+}  // namespace upsweep::detail
