@@ -1,120 +1,193 @@
-// Serial back ends for the scan family, until the vector ones replace them.
 #include "scan/backend.hpp"
 
-#include <cmath>
-#include <limits>
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <span>
 
-#include "compact/backend.hpp"
-#include "reduce/backend.hpp"
-#include "runtime/dispatch.hpp"
+#include "runtime/window.hpp"
+#include "scan/cpu/chain.hpp"
+#include "scan/cpu/kernels.hpp"
 
 namespace upsweep::detail {
 namespace {
 
-template <class T>
-T apply(Op op, T a, T b) {
-  using Wide = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
-  if (op == Op::sum) return static_cast<T>(static_cast<Wide>(a) + static_cast<Wide>(b));
-  if (op == Op::product) return static_cast<T>(static_cast<Wide>(a) * static_cast<Wide>(b));
-  if (std::isnan(a) || std::isnan(b)) return std::isnan(a) ? a : b;
-  return (a == b ? std::signbit(a) : a < b) == (op == Op::min) ? a : b;
+template <class Offset>
+void check_offsets(std::span<const Offset> offsets, std::size_t length) {
+  std::atomic<bool> valid = offsets.front() == 0 && offsets.back() == length;
+  parallel_ranges(offsets.size() - 1, 16 * kBlockLength, [&](std::size_t begin, std::size_t end) {
+    Offset decreases = 0;
+    for (std::size_t i = begin; i < end; ++i) decreases |= offsets[i] > offsets[i + 1] ? 1 : 0;
+    if (decreases != 0) valid = false;
+  });
+  if (!valid) throw BadIndex(kBadOffsets);
 }
 
-template <class T>
-T identity(Op op, bool finite) {
-  using Limits = std::numeric_limits<T>;
-  if (op <= Op::product) return op == Op::sum ? 0 : 1;
-  if (finite || !Limits::has_infinity) return op == Op::min ? Limits::max() : Limits::lowest();
-  return static_cast<T>(op == Op::min ? Limits::infinity() : -Limits::infinity());
+template <class Flag>
+void mark_flags(const Flag* flags, std::size_t count, std::uint8_t* marks) {
+  std::transform(flags, flags + count, marks, [](Flag flag) { return flag != 0; });
 }
 
-std::uint64_t integer_at(ConstSpan span, std::size_t i) {
-  return with_bits(span.type, [&]<class T>() -> std::uint64_t { return span.as<T>()[i]; });
-}
-
-struct SerialScan final : ScanBackend {
-  explicit SerialScan(const ScanConfig& given) : config(given) {}
-  void reserve(std::size_t /*capacity*/) override {}
-  void part(ConstSpan input, Span output, std::size_t from, std::size_t to) const {
-    with_type(config.type, [&]<class T>() {
-      T total = identity<T>(config.op, config.exclusive && config.finite_identity);
-      for (std::size_t k = from; k < to; ++k) {
-        const std::size_t i = config.backward ? from + to - 1 - k : k;
-        const T next = apply(config.op, total, input.as<T>()[i]);
-        output.as<T>()[i] = config.exclusive ? total : next;
-        total = next;
-      }
-    });
+/// Calls `copy(index, position, length)` for each part of a row in a block of the rows' elements:
+/// `index` counts the gaps too, and `position` is in the block.
+template <class Copy>
+void for_each_row_part(const Rows& rows, const Block& block, const Copy& copy) {
+  std::size_t row = block.begin / rows.length;
+  std::size_t column = block.begin % rows.length;
+  for (std::size_t position = 0; position < block.length; ++row, column = 0) {
+    const std::size_t length = std::min(rows.length - column, block.length - position);
+    copy((row * rows.pitch) + column, position, length);
+    position += length;
   }
-  void scan(ConstSpan input, Span output) override { part(input, output, 0, input.length); }
+}
+
+class CpuScan final : public ScanBackend {
+ public:
+  CpuScan(Queue& queue, const ScanConfig& config)
+      : size_(size_of(config.type)),
+        backward_(config.backward),
+        rounds_(is_float(config.type) && (config.op == Op::sum || config.op == Op::product)),
+        kernels_(BlockKernels::of(config)),
+        chain_(queue, size_, backward_, kernels_->join()) {}
+
+  void reserve(std::size_t capacity) override { chain_.reserve(capacity); }
+
+  void scan(ConstSpan input, Span output) override { scan_from(kernels_->start(), input, output); }
+
+  bool scan_on_host(const HostArray& data) override {
+    // Windows are whole blocks, so the order of operations is that of a single run.
+    const std::size_t most = kWindowBytesPerThread / size_ * std::min(max_threads(), 8);
+    Carry carry = kernels_->start();
+    for (std::size_t done = 0; done < data.length(); done += most) {
+      const std::size_t length = std::min(most, data.length() - done);
+      const std::size_t begin = backward_ ? data.length() - done - length : done;
+      const Window window(data, Access::write);
+      const Span part(window.data() + (begin * size_), length, data.type());
+      carry = scan_from(carry, part, part);
+    }
+    return true;
+  }
+
   void scan_rows(ConstSpan input, const Rows& rows, Span output) override {
-    for (std::size_t r = 0; r < rows.count; ++r) {
-      part(input, output, r * rows.pitch, (r * rows.pitch) + rows.length);
-    }
+    const auto scan_part = [&](const Block& block, Chain::Link& link) {
+      const std::size_t column = block.begin % rows.length;
+      std::fill_n(link.marks, block.length, 0);
+      const std::size_t first = (rows.length - ((column + shift()) % rows.length)) % rows.length;
+      for (std::size_t i = first; i < block.length; i += rows.length) link.marks[i] = 1;
+
+      if (rows.pitch == rows.length || column + block.length <= rows.length) {
+        const std::size_t index = (block.begin / rows.length * rows.pitch) + column;
+        scan_marked(at(input, index), at(output, index), block.length, link);
+        return;
+      }
+      for_each_row_part(rows, block, [&](std::size_t index, std::size_t position, std::size_t n) {
+        std::memcpy(link.buffer + (position * size_), at(input, index), n * size_);
+      });
+      scan_marked(link.buffer, link.buffer, block.length, link);
+      for_each_row_part(rows, block, [&](std::size_t index, std::size_t position, std::size_t n) {
+        std::memcpy(at(output, index), link.buffer + (position * size_), n * size_);
+      });
+    };
+    chain_.run(rows.count * rows.length, kernels_->start(), scan_part);
   }
+
   void scan_by_flags(ConstSpan input, ConstSpan flags, Span output) override {
-    for (std::size_t from = 0, to = 1; to <= input.length; ++to) {
-      if (to == input.length || integer_at(flags, to) != 0) {
-        part(input, output, std::exchange(from, to), to);
+    scan_segments(input, output, [&](std::size_t origin, std::size_t length, std::uint8_t* marks) {
+      const std::size_t count = std::min(length, flags.length - origin);
+      marks[length - 1] = 0;
+      if (size_of(flags.type) == 1) {
+        mark_flags(flags.as<std::uint8_t>() + origin, count, marks);
+      } else {
+        mark_flags(flags.as<std::uint32_t>() + origin, count, marks);
       }
-    }
+    });
   }
+
   void scan_by_offsets(ConstSpan input, ConstSpan offsets, Span output) override {
-    if (integer_at(offsets, 0) != 0 || integer_at(offsets, offsets.length - 1) != input.length) {
-      throw BadIndex(kBadOffsets);
-    }
-    for (std::size_t s = 1; s < offsets.length; ++s) {
-      const std::size_t from = integer_at(offsets, s - 1);
-      const std::size_t to = integer_at(offsets, s);
-      if (from > to || to > input.length) throw BadIndex(kBadOffsets);
-      part(input, output, from, to);
+    if (size_of(offsets.type) == 4) {
+      scan_by(std::span(offsets.as<std::uint32_t>(), offsets.length), input, output);
+    } else {
+      scan_by(std::span(offsets.as<std::uint64_t>(), offsets.length), input, output);
     }
   }
-  ScanConfig config;
-};
 
-struct SerialReduce final : ReduceBackend {
-  explicit SerialReduce(const ReduceConfig& given) : config(given) {}
-  void reserve(std::size_t /*capacity*/) override {}
-  void reduce(ConstSpan input, Span result) override {
-    with_type(config.type, [&]<class T>() {
-      T total = identity<T>(config.op, false);
-      for (std::size_t i = 0; i < input.length; ++i) {
-        total = apply(config.op, total, input.as<T>()[i]);
-      }
-      *result.as<T>() = total;
+ private:
+  /// A backward scan restarts at the element below each segment's lowest.
+  [[nodiscard]] std::size_t shift() const { return backward_ ? 1 : 0; }
+
+  [[nodiscard]] const std::byte* at(ConstSpan span, std::size_t index) const {
+    return span.as<std::byte>() + (index * size_);
+  }
+
+  [[nodiscard]] std::byte* at(Span span, std::size_t index) const {
+    return span.as<std::byte>() + (index * size_);
+  }
+
+  Carry scan_from(Carry carry, ConstSpan input, Span output) {
+    return chain_.run(input.length, carry, [&](const Block& block, Chain::Link& link) {
+      scan_block(at(input, block.begin), at(output, block.begin), block.length, nullptr, link);
     });
   }
-  ReduceConfig config;
-};
 
-struct SerialCompact final : CompactBackend {
-  explicit SerialCompact(const CompactConfig& given) : config(given) {}
-  void reserve(std::size_t /*capacity*/) override {}
-  void compact(ConstSpan input, ConstSpan flags, Span output, std::uint64_t* count) override {
-    with_bits(config.type, [&]<class T>() {
-      *count = 0;
-      for (std::size_t k = 0; k < input.length; ++k) {
-        const std::size_t i = config.backward ? input.length - 1 - k : k;
-        if (integer_at(flags, i) == 0) continue;
-        if (*count == output.length) throw BadIndex(kOutputTooShort);
-        output.as<T>()[(*count)++] = input.as<T>()[i];
+  template <class Offset>
+  void scan_by(std::span<const Offset> offsets, ConstSpan input, Span output) {
+    check_offsets(offsets, input.length);
+    scan_segments(input, output, [&](std::size_t origin, std::size_t length, std::uint8_t* marks) {
+      std::fill_n(marks, length, 0);
+      auto offset = std::ranges::lower_bound(offsets, origin);
+      for (; offset != offsets.end() && *offset - origin < length; ++offset) {
+        marks[*offset - origin] = 1;
       }
     });
   }
-  CompactConfig config;
+
+  /// `mark(origin, length, marks)` sets `marks[i]` to 1 if a segment starts at `origin + i`, else
+  /// 0.
+  template <class Mark>
+  void scan_segments(ConstSpan input, Span output, const Mark& mark) {
+    chain_.run(input.length, kernels_->start(), [&](const Block& block, Chain::Link& link) {
+      mark(block.begin + shift(), block.length, link.marks);
+      scan_marked(at(input, block.begin), at(output, block.begin), block.length, link);
+    });
+  }
+
+  void scan_marked(const std::byte* input, std::byte* output, std::size_t length,
+                   Chain::Link& link) const {
+    const void* last_restart =
+        backward_ ? std::memchr(link.marks, 1, length) : memrchr(link.marks, 1, length);
+    scan_block(input, output, length, static_cast<const std::uint8_t*>(last_restart), link);
+  }
+
+  /// `last_restart` is null, or the mark that the scan meets last.
+  void scan_block(const std::byte* input, std::byte* output, std::size_t length,
+                  const std::uint8_t* last_restart, Chain::Link& link) const {
+    const bool restarts = last_restart != nullptr;
+    const auto scan = [&] {
+      const Carry before = kernels_->join()(kernels_->start(), link.before());
+      return kernels_->scan(input, output, restarts ? link.marks : nullptr, length, before);
+    };
+    // With nobody waiting for the total, one pass will do, unless that would round differently.
+    if (link.alone && !rounds_) {
+      link.post(scan(), true);
+      return;
+    }
+    const std::size_t from = restarts && !backward_ ? last_restart - link.marks : 0;
+    const std::size_t to = restarts && backward_ ? last_restart - link.marks + 1 : length;
+    link.post(kernels_->total(input + (from * size_), to - from), restarts);
+    scan();
+  }
+
+  std::size_t size_;
+  bool backward_;
+  bool rounds_;
+  std::unique_ptr<BlockKernels> kernels_;
+  Chain chain_;
 };
 
 }  // namespace
 
-std::unique_ptr<ScanBackend> ScanBackend::cpu(Queue& /*queue*/, const ScanConfig& config) {
-  return std::make_unique<SerialScan>(config);
-}
-std::unique_ptr<ReduceBackend> ReduceBackend::cpu(Queue& /*queue*/, const ReduceConfig& config) {
-  return std::make_unique<SerialReduce>(config);
-}
-std::unique_ptr<CompactBackend> CompactBackend::cpu(Queue& /*queue*/, const CompactConfig& config) {
-  return std::make_unique<SerialCompact>(config);
+std::unique_ptr<ScanBackend> ScanBackend::cpu(Queue& queue, const ScanConfig& config) {
+  return std::make_unique<CpuScan>(queue, config);
 }
 
 }  // namespace upsweep::detail

@@ -1,0 +1,292 @@
+// Work goes by lines of 64 bytes of values. A line is scanned by halves: each half by itself, then
+// the lower half's total into the upper. That order is the same in one wide vector as in several
+// narrow ones, so every processor rounds alike.
+#include "scan/cpu/kernels.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "scan/cpu/targets.hpp"
+#include "scan/operators.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "scan/cpu/kernels.cpp"
+#include <hwy/foreach_target.h>  // must precede highway.h
+#include <hwy/highway.h>
+
+#include "scan/cpu/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace upsweep::detail::HWY_NAMESPACE {
+namespace {
+
+/// An operator of operators.hpp, on vectors.
+template <class Operator>
+struct Lanes {
+  using T = typename Operator::Element;
+  using Value = typename Operator::Value;
+  static constexpr std::size_t kLine = 64 / sizeof(Value);
+  using D = hn::CappedTag<Value, kLine>;
+  using V = hn::Vec<D>;
+  static constexpr std::size_t kCount = hn::MaxLanes(D());
+  static constexpr bool kIsGreatest = std::is_same_v<Operator, Greatest<T>>;
+
+  Operator op;
+
+  static HWY_INLINE V apply(V a, V b) {
+    if constexpr (kIsGreatest) return hn::Max(a, b);
+    return std::is_same_v<Operator, Sum<T>> ? hn::Add(a, b) : hn::Mul(a, b);
+  }
+
+  HWY_INLINE V load(const T* elements) const {
+    const V lanes = load_widened(D(), elements);
+    if constexpr (kIsGreatest) {
+      return hn::Add(hn::Xor(flip_negatives(lanes), all(op.order.flip)), all(op.order.rotation));
+    }
+    return lanes;
+  }
+
+  HWY_INLINE void store(V lanes, T* elements) const {
+    if constexpr (kIsGreatest) {
+      lanes = flip_negatives(hn::Xor(hn::Sub(lanes, all(op.order.rotation)), all(op.order.flip)));
+    }
+    store_narrowed(lanes, D(), elements);
+  }
+
+  static HWY_INLINE V all(Value value) { return hn::Set(D(), value); }
+
+ private:
+  HWY_INLINE V flip_negatives(V lanes) const {
+    if (!Operator::kMayBeFloat) return lanes;
+    const auto signs = hn::BroadcastSignBit(hn::BitCast(hn::RebindToSigned<D>(), lanes));
+    return hn::Xor(lanes, hn::And(hn::BitCast(D(), signs), all(op.order.negative_flip)));
+  }
+};
+
+/// Scans lines, one after the other.
+template <class Operator, bool kSegmented>
+class LineScan {
+  using L = Lanes<Operator>;
+  using T = typename L::T;
+  using D = typename L::D;
+  using V = typename L::V;
+  using Unsigned = hn::RebindToUnsigned<D>;
+  using U = hn::Vec<Unsigned>;
+  static constexpr std::size_t kVectors = L::kLine / L::kCount;
+
+  /// Each lane has the total of some elements, and non-zero if a segment starts among them.
+  struct Partials {
+    V values;
+    U restarts;
+  };
+
+ public:
+  HWY_INLINE LineScan(const Operator& op, const ScanConfig& config, typename L::Value carry)
+      : lanes_{op},
+        exclusive_(config.exclusive),
+        backward_(config.backward),
+        carry_(L::all(carry)) {}
+
+  [[nodiscard]] HWY_INLINE typename L::Value carry() const { return hn::GetLane(carry_); }
+
+  HWY_INLINE void scan(const T* input, T* output, const std::uint8_t* restarts) {
+    std::array<Partials, kVectors> line;
+    std::array<U, kVectors> heads;
+    for (std::size_t i = 0; i < kVectors; ++i) {
+      heads[i] = kSegmented ? oriented(Unsigned(), load_widened(Unsigned(), restarts + place(i)))
+                            : hn::Zero(Unsigned());
+      line[i] = scan_vector({oriented(D(), lanes_.load(input + place(i))), heads[i]});
+    }
+    for (std::size_t half = 1; half < kVectors; half *= 2) {
+      for (std::size_t i = half; i < kVectors; i = (i + 1) | half) {
+        line[i] = join(last(line[(i & ~(half - 1)) - 1]), line[i]);
+      }
+    }
+
+    const Partials carried{carry_, hn::Zero(Unsigned())};
+    for (std::size_t i = 0; i < kVectors; ++i) {
+      V results = join(carried, line[i]).values;
+      const V before = std::exchange(carry_, join(carried, last(line[i])).values);
+      if (exclusive_) results = leave_own_out(results, before, heads[i]);
+      lanes_.store(oriented(D(), results), output + place(i));
+    }
+  }
+
+ private:
+  static HWY_INLINE U index(std::size_t lane) { return hn::Set(Unsigned(), lane); }
+
+  static HWY_INLINE Partials pick(const Partials& from, U indices) {
+    return {hn::TableLookupLanes(from.values, hn::IndicesFromVec(D(), indices)),
+            hn::TableLookupLanes(from.restarts, hn::IndicesFromVec(Unsigned(), indices))};
+  }
+
+  static HWY_INLINE Partials last(const Partials& from) { return pick(from, index(L::kCount - 1)); }
+
+  static HWY_INLINE hn::Mask<D> is_zero(U lanes) {
+    return hn::RebindMask(D(), hn::Eq(lanes, hn::Zero(Unsigned())));
+  }
+
+  static HWY_INLINE Partials join(const Partials& left, const Partials& right) {
+    const V joined = L::apply(left.values, right.values);
+    return {kSegmented ? hn::IfThenElse(is_zero(right.restarts), joined, right.values) : joined,
+            hn::Or(left.restarts, right.restarts)};
+  }
+
+  template <std::size_t kHalf = 1>
+  static HWY_INLINE Partials scan_vector(Partials lanes) {
+    if constexpr (kHalf >= L::kCount) {
+      return lanes;
+    } else {
+      // Every lane looks at the last lane of the lower half; only the upper half keeps the result.
+      const U iota = hn::Iota(Unsigned(), 0);
+      const U source = hn::Or(hn::AndNot(index((2 * kHalf) - 1), iota), index(kHalf - 1));
+      const auto is_upper = hn::TestBit(iota, index(kHalf));
+      const Partials joined = join(pick(lanes, source), lanes);
+      return scan_vector<2 * kHalf>(
+          {hn::IfThenElse(hn::RebindMask(D(), is_upper), joined.values, lanes.values),
+           hn::IfThenElse(is_upper, joined.restarts, lanes.restarts)});
+    }
+  }
+
+  HWY_INLINE V leave_own_out(V inclusive, V before, U heads) const {
+    const U previous = hn::Sub(hn::Max(hn::Iota(Unsigned(), 0), index(1)), index(1));
+    const V shifted =
+        hn::IfThenElse(hn::FirstN(D(), 1), before, pick({inclusive, heads}, previous).values);
+    if (!kSegmented) return shifted;
+    const V start = L::all(lanes_.op.start);
+    return hn::IfThenElse(is_zero(heads), L::apply(start, shifted), start);
+  }
+
+  /// Where in the line the `i`th vector of the scan is.
+  [[nodiscard]] HWY_INLINE std::size_t place(std::size_t i) const {
+    return (backward_ ? kVectors - 1 - i : i) * L::kCount;
+  }
+
+  template <class Tag>
+  HWY_INLINE hn::Vec<Tag> oriented(Tag tag, hn::Vec<Tag> lanes) const {
+    return backward_ ? hn::Reverse(tag, lanes) : lanes;
+  }
+
+  L lanes_;
+  bool exclusive_;
+  bool backward_;
+  V carry_;
+};
+
+template <class Operator>
+class VectorKernels final : public BlockKernels {
+  using L = Lanes<Operator>;
+  using T = typename L::T;
+  using Value = typename L::Value;
+
+ public:
+  VectorKernels(const Operator& op, const ScanConfig& config) : op_(op), config_(config) {}
+
+  [[nodiscard]] Carry start() const override { return to_carry(op_.start); }
+
+  [[nodiscard]] JoinCarries join() const override { return join_carries; }
+
+  void store(Carry total, void* element) const override {
+    *static_cast<T*>(element) = op_.decode(to_value(total));
+  }
+
+  [[nodiscard]] Carry total(const void* input, std::size_t length) const override {
+    // Two lines of independent totals hide the latency of the operator.
+    constexpr std::size_t kStep = 2 * L::kLine;
+    const L lanes{op_};
+    const T* elements = static_cast<const T*>(input);
+    std::array<typename L::V, kStep / L::kCount> vectors;
+    for (auto& vector : vectors) vector = L::all(Operator::kNeutral);
+    std::size_t done = 0;
+    for (; done + kStep <= length; done += kStep) {
+      for (std::size_t i = 0; i < vectors.size(); ++i) {
+        vectors[i] = L::apply(vectors[i], lanes.load(elements + done + (i * L::kCount)));
+      }
+    }
+    std::array<Value, kStep> totals;
+    for (std::size_t i = 0; i < vectors.size(); ++i) {
+      hn::StoreU(vectors[i], typename L::D(), &totals[i * L::kCount]);
+    }
+    Value total = Operator::kNeutral;
+    for (const Value value : totals) total = Operator::apply(total, value);
+    HWY_UNROLL(1)
+    for (; done < length; ++done) total = Operator::apply(total, op_.encode(elements[done]));
+    return to_carry(total);
+  }
+
+  Carry scan(const void* input, void* output, const std::uint8_t* restarts, std::size_t length,
+             Carry carry) const override {
+    const T* from = static_cast<const T*>(input);
+    T* to = static_cast<T*>(output);
+    const auto run = [&](const T* in, T* out, const std::uint8_t* marks, std::size_t lines) {
+      carry = restarts != nullptr ? scan_lines<true>(in, out, marks, lines, carry)
+                                  : scan_lines<false>(in, out, marks, lines, carry);
+    };
+    const std::size_t rest = length % L::kLine;
+    const std::size_t lines_at = config_.backward ? rest : 0;
+    run(from + lines_at, to + lines_at, restarts != nullptr ? restarts + lines_at : nullptr,
+        length / L::kLine);
+    if (rest == 0) return carry;
+
+    // The rest goes into a padded line, at the end where the scan enters it.
+    const std::size_t rest_at = config_.backward ? 0 : length - rest;
+    const std::size_t entry = config_.backward ? L::kLine - rest : 0;
+    std::array<T, L::kLine> line;
+    std::array<std::uint8_t, L::kLine> marks{};
+    line.fill(op_.decode(Operator::kNeutral));
+    std::copy_n(from + rest_at, rest, &line[entry]);
+    if (restarts != nullptr) std::copy_n(restarts + rest_at, rest, &marks[entry]);
+    run(line.data(), line.data(), marks.data(), 1);
+    std::copy_n(&line[entry], rest, to + rest_at);
+    return carry;
+  }
+
+ private:
+  static Carry to_carry(Value value) { return std::bit_cast<Bits<sizeof(Value)>>(value); }
+
+  static Value to_value(Carry carry) {
+    return std::bit_cast<Value>(static_cast<Bits<sizeof(Value)>>(carry));
+  }
+
+  static Carry join_carries(Carry left, Carry right) {
+    return to_carry(Operator::apply(to_value(left), to_value(right)));
+  }
+
+  template <bool kSegmented>
+  HWY_NOINLINE Carry scan_lines(const T* input, T* output, const std::uint8_t* restarts,
+                                std::size_t lines, Carry carry) const {
+    LineScan<Operator, kSegmented> scanner(op_, config_, to_value(carry));
+    const std::size_t step = config_.backward ? -L::kLine : L::kLine;
+    std::size_t at = config_.backward ? (lines - 1) * L::kLine : 0;
+    for (std::size_t line = 0; line < lines; ++line, at += step) {
+      scanner.scan(input + at, output + at, kSegmented ? restarts + at : nullptr);
+    }
+    return to_carry(scanner.carry());
+  }
+
+  Operator op_;
+  ScanConfig config_;
+};
+
+std::unique_ptr<BlockKernels> make_kernels(const ScanConfig& config) {
+  return with_operator(config, [&]<class Operator>(const Operator& op) {
+    return std::unique_ptr<BlockKernels>(std::make_unique<VectorKernels<Operator>>(op, config));
+  });
+}
+
+}  // namespace
+}  // namespace upsweep::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace upsweep::detail {
+
+HWY_EXPORT(make_kernels);
+
+std::unique_ptr<BlockKernels> BlockKernels::of(const ScanConfig& config) {
+  return HWY_DYNAMIC_DISPATCH(make_kernels)(config);
+}
+
+}  // namespace upsweep::detail
+#endif

@@ -1,0 +1,32 @@
+// What one thread does to one block, with the widest vectors that the processor has.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "scan/cpu/chain.hpp"
+#include "upsweep/scan.hpp"
+
+namespace upsweep::detail {
+
+/// Float results do not depend on the width of the vectors or on any address.
+class BlockKernels {
+ public:
+  static std::unique_ptr<BlockKernels> of(const ScanConfig& config);
+
+  virtual ~BlockKernels() = default;
+
+  [[nodiscard]] virtual Carry start() const = 0;
+  [[nodiscard]] virtual JoinCarries join() const = 0;
+  virtual void store(Carry total, void* element) const = 0;
+
+  [[nodiscard]] virtual Carry total(const void* input, std::size_t length) const = 0;
+
+  /// Goes on from `carry`, and returns where it ends. `restarts` is null, or has a non-zero byte
+  /// for each element that is the first of its segment in the scan's direction.
+  virtual Carry scan(const void* input, void* output, const std::uint8_t* restarts,
+                     std::size_t length, Carry carry) const = 0;
+};
+
+}  // namespace upsweep::detail
