@@ -1,0 +1,96 @@
+// What only a GPU can be asked: to replay a graph, to have less shared memory, to hold 4 GiB.
+#include <algorithm>
+
+#include "runtime/backend.hpp"
+#include "runtime/call.hpp"
+#include "runtime/cuda/cuda_queue.hpp"
+#include "runtime/cuda/status.hpp"
+#include "scan/oracle.hpp"
+#include "support/device_test.hpp"
+#include "upsweep/compact.hpp"
+#include "upsweep/reduce.hpp"
+
+namespace upsweep::testing {
+namespace {
+
+class ScanOnGpu : public DeviceTest {
+ protected:
+  detail::CudaQueue& queue() { return detail::as_cuda(device.queue()); }
+};
+
+TEST_P(ScanOnGpu, GraphsReplayOnNewInput) {
+  constexpr std::size_t kLength = 100'000;
+  const ScanConfig config{.type = Type::u64};
+  const ScanPlan scan(device, config, kLength);
+  const ReducePlan reduce(device, {.type = Type::u64}, kLength);
+  const WordArray data(device, Type::u64, kLength);
+  const WordArray total(device, Type::u64, 1);
+
+  const detail::Call call(device);
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t replay = nullptr;
+  detail::check(cudaStreamBeginCapture(queue().stream(), cudaStreamCaptureModeGlobal), "recording");
+  reduce.run(data, total);
+  scan.run(data, data);
+  detail::check(cudaStreamEndCapture(queue().stream(), &graph), "recording");
+  detail::check(cudaGraphInstantiate(&replay, graph), "recording");
+  for (const std::uint64_t seed : {1, 2, 3}) {
+    const Words words = exact_input(config, kLength, seed);
+    const Words expected = serial_scan(config, words, {0, kLength});
+    device.upload(HostView(words), data);
+    EXPECT_EQ(cudaGraphLaunch(replay, queue().stream()), cudaSuccess);
+    EXPECT_TRUE(same_bits(data.words(), expected));
+    EXPECT_EQ(total.words(), Words{expected.back()});
+  }
+  cudaGraphExecDestroy(replay);
+  cudaGraphDestroy(graph);
+}
+
+TEST_P(ScanOnGpu, LargeArraysWithLittleSharedMemory) {
+  queue().cap_shared_memory(64 * detail::kKiB);
+  const ScanConfig config{.type = Type::i64, .backward = true};
+  const Words words = exact_input(config, 2'000'001, 4);
+  const WordArray data(device, config.type, words);
+  ScanPlan(device, config, words.size()).run(data, data);
+  EXPECT_TRUE(same_bits(data.words(), serial_scan(config, words, {0, words.size()})));
+}
+
+TEST_P(ScanOnGpu, LargeBeyond32Bits) {
+  constexpr std::size_t kLength = (std::size_t{1} << 32) + 3;
+  Array data = device.allocate(Type::u8, kLength);
+  const auto tail = [&] {
+    return device.to_vector<std::uint8_t>(data.span().slice(kLength - 4, kLength));
+  };
+  const WordArray count(device, Type::i64, 1);
+  const WordArray total(device, Type::u8, 1);
+  device.fill_bytes(data, 1);
+
+  ReducePlan(device, {.type = Type::u8}, kLength).run(data, total);
+  EXPECT_EQ(total.words(), Words{3});
+
+  const Span half = data.span().slice(0, kLength / 2);
+  const Span flags = data.span().slice(half.length, 2 * half.length);
+  CompactPlan(device, {.type = Type::u8}, half.length).run(half, flags, half, count);
+  EXPECT_EQ(count.words(), Words{(std::size_t{1} << 31) + 1});
+
+  const ScanPlan plan(device, {.type = Type::u8}, kLength);
+  plan.run(data, data);
+  EXPECT_THAT(tail(), ::testing::ElementsAre(0, 1, 2, 3));
+
+  device.fill_bytes(data, 1);
+  plan.run_by_offsets(data, device.copy_of(Words{0, 7, kLength - 2, kLength}), data);
+  EXPECT_THAT(tail(), ::testing::ElementsAre(249, 250, 1, 2));
+}
+
+std::vector<std::string> gpu_backends() {
+  std::vector<std::string> names = backends();
+  std::erase(names, "cpu");
+  return names;
+}
+
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(ScanOnGpu);
+INSTANTIATE_TEST_SUITE_P(, ScanOnGpu, ::testing::ValuesIn(gpu_backends()),
+                         [](const auto& instance) { return instance.param; });
+
+}  // namespace
+}  // namespace upsweep::testing

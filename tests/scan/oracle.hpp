@@ -1,0 +1,57 @@
+// Serial scans, and inputs on which every order of operations gives the same result.
+//
+// Elements of every type travel as 64-bit words, which keeps the tests free of templates.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "support/arrays.hpp"
+#include "upsweep/scan.hpp"
+
+namespace upsweep::testing {
+
+/// The bits of each element, extended with zeros.
+using Words = std::vector<std::uint64_t>;
+
+inline constexpr std::array kAllOps{Op::sum, Op::product, Op::min, Op::max};
+
+/// Around a vector, a pack and a round of packs; a lone tile and a CPU block of each width.
+inline constexpr std::array<std::size_t, 24> kBoundaryLengths{
+    0,    1,    2,    15,   16,   17,   255,   256,   257,   513,   1025,  1792,
+    1793, 2049, 3584, 3585, 7169, 8193, 14336, 14337, 16383, 16384, 16385, 33000};
+
+/// Every operator, direction and exclusivity for one type.
+std::vector<ScanConfig> configs_of(Type type);
+std::string describe(const ScanConfig& config);
+
+Words words_of(Type type, const std::vector<double>& numbers);
+double number_of(Type type, std::uint64_t word);
+
+/// Results keep changing along the whole array, and floats never round.
+Words exact_input(const ScanConfig& config, std::size_t length, std::uint64_t seed);
+
+/// Floats in [0, 1), whose sums round at every step.
+Words fractions(Type type, std::size_t length, std::uint64_t seed);
+
+/// Scans the elements from `from` up to `to` in place.
+void serial_scan(const ScanConfig& config, Words& words, std::size_t from, std::size_t to);
+
+/// Scans the segments between consecutive `offsets`.
+Words serial_scan(const ScanConfig& config, Words words, const Words& offsets);
+
+/// A Guarded array that is written and read as words.
+class WordArray : public Guarded {
+ public:
+  WordArray(const Device& device, Type type, std::size_t length, std::size_t offset = 0)
+      : Guarded(device, type, length, offset) {}
+  WordArray(const Device& device, Type type, const Words& words, std::size_t offset = 0);
+
+  [[nodiscard]] Words words() const;
+};
+
+}  // namespace upsweep::testing
