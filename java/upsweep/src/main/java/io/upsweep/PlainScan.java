@@ -27,18 +27,17 @@ final class PlainScan {
   // Apart, so that the common types stay small enough to inline.
   private static void scanOthers(Object data, int from, int to, Op op, boolean exclusive) {
     if (data instanceof float[] floats) {
-      float total = (float) floatIdentity(op);
+      float total = (float) floatIdentity(op, exclusive);
       for (int i = from; i < to; i++) {
         float before = total;
-        // A double holds enough digits that rounding twice gives float arithmetic's result.
-        total = i == from ? floats[i] : (float) apply(op, (double) total, floats[i]);
+        total = apply(op, total, floats[i]);
         floats[i] = exclusive ? before : total;
       }
     } else if (data instanceof double[] doubles) {
-      double total = floatIdentity(op);
+      double total = floatIdentity(op, exclusive);
       for (int i = from; i < to; i++) {
         double before = total;
-        total = i == from ? doubles[i] : apply(op, total, doubles[i]);
+        total = apply(op, total, doubles[i]);
         doubles[i] = exclusive ? before : total;
       }
     } else if (data instanceof short[] shorts) {
@@ -63,9 +62,9 @@ final class PlainScan {
     return op == Op.SUM ? 0 : op == Op.PRODUCT ? 1 : op == Op.MIN ? largest : -largest - 1;
   }
 
-  private static double floatIdentity(Op op) {
+  private static double floatIdentity(Op op, boolean exclusive) {
     return switch (op) {
-      case SUM -> 0;
+      case SUM -> exclusive ? 0.0 : -0.0; // Adding 0.0 would take the sign off a leading -0.0.
       case PRODUCT -> 1;
       case MIN -> Double.POSITIVE_INFINITY;
       case MAX -> Double.NEGATIVE_INFINITY;
@@ -80,6 +79,12 @@ final class PlainScan {
   }
 
   private static long apply(Op op, long a, long b) {
+    return op == Op.SUM
+        ? a + b
+        : op == Op.PRODUCT ? a * b : op == Op.MIN ? Math.min(a, b) : Math.max(a, b);
+  }
+
+  private static float apply(Op op, float a, float b) {
     return op == Op.SUM
         ? a + b
         : op == Op.PRODUCT ? a * b : op == Op.MIN ? Math.min(a, b) : Math.max(a, b);

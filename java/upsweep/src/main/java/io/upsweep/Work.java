@@ -9,7 +9,7 @@ enum Work {
   SHORT_SORT(32, Work.NEVER),
   KEY_SORT(48, 1 << 20),
   PAIR_SORT(24, 1 << 18),
-  INTEGER_SCAN(1 << 11, Work.NEVER),
+  INTEGER_SCAN(3000, Work.NEVER),
   // A Java loop may add in another order, or keep another NaN, than the vector code does.
   FLOAT_MIN_OR_MAX(1, Work.NEVER),
   FLOAT_SUM_OR_PRODUCT(1, Work.NEVER);

@@ -43,6 +43,18 @@ class PlainJavaTest {
     }
   }
 
+  @OnEveryDevice
+  void sumsNegativeZerosAsTheNativesDo(Device device) {
+    for (boolean exclusive : new boolean[] {false, true}) {
+      double[] zeros = {-0.0, -0.0, 0.0};
+      DoubleArray expected = device.copyOf(zeros);
+      Scan sum = Scan.of(Type.DOUBLE, Op.SUM);
+      device.cached(exclusive ? sum.exclusive() : sum).run(expected);
+      PlainScan.scan(zeros, 0, zeros.length, Op.SUM, exclusive);
+      assertSameBits(expected, zeros, exclusive);
+    }
+  }
+
   @Test
   void sortsPairsStably() {
     for (Type type : Type.values()) {
