@@ -45,7 +45,7 @@ MAVEN := mvn --batch-mode --no-transfer-progress
 MVN := $(MAVEN) --file java/pom.xml
 COLLECT_JARS := mkdir -p dist/lib && rm -f dist/lib/*.jar && cp java/*/target/*.jar dist/lib
 
-.PHONY: setup configure natives jars all-java demo test test-cpp test-java bench dist bundle \
+.PHONY: setup configure natives jars all-java demo test test-cpp test-java test-package bench dist bundle \
   lint format clean
 .DELETE_ON_ERROR:
 # Ninja uses every core, and two of them must not share a build folder.
@@ -95,7 +95,7 @@ demo: jars
 	  java --enable-native-access=ALL-UNNAMED -cp 'dist/lib/*' "$$sample" || exit; \
 	done
 
-test: test-cpp test-java
+test: test-cpp test-java $(if $(FILTER),,test-package)
 
 test-cpp: configure
 	cmake --build build --target upsweep_tests
@@ -103,6 +103,10 @@ test-cpp: configure
 
 test-java: natives $(TEST_JDK_HOME)/release
 	$(MVN) -Djvm=$(TEST_JDK_HOME)/bin/java $(if $(FILTER),-Dtest="*$$FILTER*") package
+
+test-package: configure
+	cmake --build build --target upsweep_shared
+	ctest --test-dir build --output-on-failure --tests-regex package
 
 # The natives, and every jar and class, tests and benchmarks included.
 all-java: natives
@@ -117,6 +121,8 @@ bench: all-java $(JDK_HOME)/release
 	  build/benchmarks/upsweep_benchmarks "$$FILTER"
 
 dist: jars
+	cmake --build build --target upsweep_shared
+	@cmake --install build --prefix "$(CURDIR)/dist" --strip >/dev/null
 
 bundle: all-java build/tools/.ready $(JDK_HOME)/release
 	cmake --build build --target upsweep_tests upsweep_benchmarks

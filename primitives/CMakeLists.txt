@@ -17,3 +17,5 @@ if(UPSWEEP_CUDA)
   target_link_libraries(upsweep_core PUBLIC CUDA::cudart_static)
   upsweep_define_architectures(src/runtime/cuda/survey.cpp)
 endif()
+
+add_subdirectory(library)
