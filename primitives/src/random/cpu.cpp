@@ -4,10 +4,8 @@
 
 #include "random/backend.hpp"
 #include "runtime/threads.hpp"
+#include "scan/cpu/targets.hpp"
 
-// These would add build time, and no instruction that this code uses.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "random/cpu.cpp"
 #include <hwy/foreach_target.h>  // must precede highway.h
