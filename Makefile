@@ -45,8 +45,8 @@ MAVEN := mvn --batch-mode --no-transfer-progress
 MVN := $(MAVEN) --file java/pom.xml
 COLLECT_JARS := mkdir -p dist/lib && rm -f dist/lib/*.jar && cp java/*/target/*.jar dist/lib
 
-.PHONY: setup configure natives jars all-java demo test test-cpp test-java test-package bench dist bundle \
-  lint format clean
+.PHONY: setup configure natives jars all-java demo test test-cpp test-java test-package bench \
+  dist bundle lint format clean
 .DELETE_ON_ERROR:
 # Ninja uses every core, and two of them must not share a build folder.
 .NOTPARALLEL:
@@ -86,7 +86,7 @@ natives: configure
 
 jars: natives
 	@echo "== Packaging the jars into dist/lib"
-	@$(MVN) --quiet -Dmaven.test.skip --projects '!:upsweep-benchmarks' package
+	@$(MVN) --quiet -Dmaven.test.skip --projects '!:upsweep-benchmarks,!:real-jcuda-tests' package
 	@$(COLLECT_JARS)
 
 demo: jars
@@ -136,4 +136,4 @@ format: build/tools/.ready
 	@tools/lint --format
 
 clean:
-	rm -rf build dist java/*/target benchmarks/java/target
+	rm -rf build dist java/*/target benchmarks/java/target tests/real-jcuda/target
