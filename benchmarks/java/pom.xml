@@ -24,7 +24,7 @@
   <dependencies>
     <dependency>
       <groupId>io.upsweep</groupId>
-      <artifactId>upsweep</artifactId>
+      <artifactId>jcudpp</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -98,7 +98,7 @@ void add_cases() {
             {kKeys<std::int8_t>, kKeys<std::int16_t>, kPairs<int32_t, std::uint64_t>,
              kPairs<int64_t, std::uint64_t>},
             {uniform}, {two_to(10), two_to(15), two_to(20), two_to(26)});
-  add_sorts("floor", {kKeys<std::uint32_t>}, {uniform}, {two_to(10), two_to(20), two_to(26)}, 16);
+  add_sorts("floor", {kKeys<std::uint32_t>}, {uniform}, {two_to(12), two_to(20), two_to(26)}, 16);
 }
 
 const Suite kSuite(add_cases);

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** The cases that share a JVM, whose device setting holds for the whole process. */
 enum Suite {
   CPU(false, SortCases::onCpu, ScanCases::all, SpmvCases::all),
-  HEAP(true, SortCases::onGpu);
+  GPU(true, SortCases::onGpu, CallCases::all);
 
   private static final int REHEARSAL_LENGTH = 1 << 17;
   private static final Duration REHEARSAL = Duration.ofSeconds(2);
@@ -83,6 +83,9 @@ enum Suite {
     boolean slow = System.nanoTime() - start > SLOW_ROUND.toNanos();
     List<Contender> all = contenders(contest);
     double[] medians = Turns.mediansUs(all, slow ? 3 : 5);
+    if (!slow) {
+      contest.verify(); // a plan keeps state between runs
+    }
     int fastest = all.size() - 1;
     for (int peer = 1; peer < all.size(); peer++) {
       fastest = medians[peer] < medians[fastest] ? peer : fastest;
