@@ -197,16 +197,16 @@ TEST_F(MatrixMarket, NamesAPathThatIsNoFile) {
 }
 
 TEST_F(MatrixMarket, MutatedFilesAreReadOrRefused) {
-  const std::vector<std::string> seeds{
+  const std::vector<std::string> originals{
       real("% note\n3 4 4\n1 1 1.5\n3 4 -2e3\n2 2 +7D-1\n1 1 4\n"),
       file("coordinate pattern symmetric", "4 4 3\r\n1 1\r\n4 2\r\n3 1\r\n"),
       file("array integer skew-symmetric", "3 3\n1\n2\n3\n"), gzipped(ones(5))};
   const std::string alphabet = "0123456789 \t\r\n%+-.eD\0\xff"s;
-  std::mt19937 random(1);
   int accepted = 0;
   int refused = 0;
   for (std::size_t round = 0; round < 4000; ++round) {
-    std::string bytes = seeds[round % seeds.size()];
+    std::mt19937 random(round);
+    std::string bytes = originals[round % originals.size()];
     for (std::size_t edits = 1 + (random() % 3); edits > 0; --edits) {
       // Mostly past the banner, where an edit does not end the reading at once.
       const std::size_t at = bytes.size() - (random() % (round % 5 == 0 ? bytes.size() : 24));

@@ -76,16 +76,19 @@ TEST_P(Spmv, RowLengthsAroundEveryBoundary) {
   expect_right(with_row_lengths(lengths, 20'000, 100));
 }
 
-TEST_P(Spmv, ColumnsAtTheLimitOfEachOffsetWidth) {
-  for (const std::size_t spread : {255, 256, 65'535, 65'536}) {
-    Sample sample;
-    sample.columns = spread + 10;
-    for (std::size_t row = 0; row < 300; ++row) {
-      sample.add(row % 2 == 0 ? 9 : 9 + spread);
-      sample.end_row();
-    }
-    expect_right(sample);
+/// Rows that alternate between two columns, `spread` apart.
+Sample with_spread(std::size_t spread) {
+  Sample sample;
+  sample.columns = spread + 10;
+  for (std::size_t row = 0; row < 300; ++row) {
+    for (std::size_t i = 0; i < 9; ++i) sample.add(row % 2 == 0 ? i : i + spread);
+    sample.end_row();
   }
+  return sample;
+}
+
+TEST_P(Spmv, ColumnsAtTheLimitOfEachOffsetWidth) {
+  for (const std::size_t spread : {255, 256, 65'535, 65'536}) expect_right(with_spread(spread));
 }
 
 TEST_P(Spmv, StencilsWithAndWithoutHoles) {
@@ -126,6 +129,26 @@ TEST_P(Spmv, LargeMatrixOfEveryKindOfRow) {
     sample.values = whole_numbers(sample.values.size(), distinct);
     EXPECT_TRUE(multiplies_right(device, type, sample, x));
   }
+}
+
+/// So many slices that each of a GPU's warps takes several, and bundles share a block with others.
+Sample mostly_short_rows(std::size_t rows) {
+  Lengths lengths = every_kind_of_row();
+  lengths.resize(rows);
+  for (std::size_t row = 600; row < rows; row += 5) lengths[row] = 1;
+  Sample sample = with_row_lengths(lengths, 20'000, 100);
+  sample.values = whole_numbers(sample.values.size(), 100);
+  return sample;
+}
+
+TEST_P(Spmv, AMillionShortRows) {
+  EXPECT_TRUE(
+      multiplies_right(device, Type::f32, mostly_short_rows(1'100'000), whole_numbers(20'000, 13)));
+}
+
+TEST_P(Spmv, LargeNumberOfShortRows) {
+  EXPECT_TRUE(
+      multiplies_right(device, Type::i32, mostly_short_rows(4'400'000), whole_numbers(20'000, 13)));
 }
 
 TEST_P(Spmv, RowOfMoreBundlesThanAWarpHasLanes) {

@@ -1,8 +1,11 @@
 // Making a matrix, misusing it, and sharing it.
 #include <cmath>
+#include <functional>
 #include <thread>
 
+#include "runtime/queue.hpp"
 #include "spmv/sample.hpp"
+#include "spmv/temporary_file.hpp"
 #include "support/arrays.hpp"
 #include "support/device_test.hpp"
 
@@ -16,7 +19,7 @@ class SpmvPlan : public DeviceTest {
  protected:
   /// A call that makes a matrix of ones with 3 columns.
   template <class Offsets = Ints, class Indices = Ints>
-  auto making(std::size_t rows, Offsets offsets, Indices indices) {
+  auto making(std::size_t rows, const Offsets& offsets, const Indices& indices) {
     return [=, this] {
       return SparseMatrix::from_csr(device, rows, 3, HostView(offsets), HostView(indices),
                                     HostView(Numbers(indices.size(), 1)));
@@ -114,6 +117,29 @@ TEST_P(SpmvPlan, MultiplyingAllocatesNothingAndTheLastHandleFreesAll) {
     EXPECT_EQ(device.counters().allocations, allocations);
   }
   EXPECT_EQ(device.counters().bytes_live, 0);
+}
+
+TEST_P(SpmvPlan, AnyAllocationMayFail) {
+  const TemporaryFile file;
+  file.write("%%MatrixMarket matrix coordinate pattern general\n2 3 3\n1 1\n1 3\n2 2\n");
+  const std::vector<std::function<SparseMatrix()>> makers{
+      making(2, Ints{0, 2, 3}, Longs{0, 2, 1}),
+      [&] { return SparseMatrix::read_matrix_market(device, file.path(), Type::f32); }};
+  for (const auto& make : makers) {
+    int k = 1;
+    for (;; ++k) {
+      detail::fail_allocation(k);
+      try {
+        make();
+        break;
+      } catch (const OutOfMemory&) {
+        EXPECT_EQ(device.counters().bytes_live, 0) << "allocation " << k;
+        EXPECT_EQ(multiply(make(), {1, 10, 100}), (Numbers{101, 10}));
+      }
+    }
+    detail::fail_allocation(0);
+    EXPECT_GT(k, 4);
+  }
 }
 
 TEST_P(SpmvPlan, ForksMultiplyOneMatrixAtOnce) {

@@ -1,5 +1,6 @@
 #include "spmv/backend.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -14,8 +15,11 @@ namespace {
 
 /// The first slice of each task, and then the number of slices.
 std::vector<std::size_t> divide(const Layout& layout) {
-  // Worth waking a thread for; in a large matrix, long enough for the hardware's prefetch as well.
-  const std::size_t steps_per_task = layout.payload_bytes < 32 * kMiB ? 1 << 10 : 1 << 12;
+  constexpr std::size_t kWorthWakingThreads = 1024;
+  const std::size_t total = layout.step_count + layout.slice_count;
+  if (total < kWorthWakingThreads) return {0, layout.slice_count};
+  // Enough tasks to even out the threads, and long enough ones for prefetching to work.
+  const std::size_t steps_per_task = std::clamp<std::size_t>(total / 128, 256, 4096);
   std::vector<std::size_t> starts{0};
   std::size_t steps = 0;
   for (std::size_t i = 0; i < layout.slice_count; ++i) {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
-#include <numeric>
+
+#include "spmv/sliced/bundle.hpp"
 
 // These would add build time, and no instruction that this code uses.
 #define HWY_DISABLED_TARGETS \
@@ -24,7 +24,7 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr std::size_t kCacheLine = 64;
-constexpr std::size_t kPrefetchBytes = 8 * kKiB;
+constexpr std::size_t kPrefetchBytes = 12 * kKiB;
 
 template <class T>
 using Sums = std::array<T, kLanes>;
@@ -32,13 +32,13 @@ using Sums = std::array<T, kLanes>;
 /// Looks up x for every step and lane. Plain loads are about as fast as gather instructions on the
 /// processors that do those best, and several times faster on the others.
 template <class Offset, class T>
-HWY_INLINE void gather(const Slice& slice, const std::byte* payload, const T* x,
-                       T* HWY_RESTRICT gathered) {
-  const auto* steps = reinterpret_cast<const Step*>(payload);
-  const auto* offsets = reinterpret_cast<const Offset*>(payload + slice.offsets_at());
+HWY_INLINE void gather(const Slice& slice, const std::byte* payload, unsigned value_bytes,
+                       const T* x, T* HWY_RESTRICT gathered) {
+  const auto* steps = reinterpret_cast<const Step*>(payload + slice.steps_at(value_bytes));
+  const auto* offsets = reinterpret_cast<const Offset*>(payload + slice.offsets_at(value_bytes));
   // Memory would idle during this loop, so it asks for the payload to come.
   constexpr std::size_t kStepBytes = kLanes * (sizeof(Offset) + sizeof(T));
-  const std::byte* ahead = payload + slice.offsets_at() + kPrefetchBytes;
+  const std::byte* ahead = payload + kPrefetchBytes;
   for (std::size_t k = 0; k < slice.width; ++k, offsets += kLanes, gathered += kLanes) {
     for (std::size_t at = 0; at < kStepBytes; at += kCacheLine) hwy::Prefetch(ahead + at);
     ahead += kStepBytes;
@@ -52,15 +52,16 @@ template <class T>
 HWY_NOINLINE void sum_lanes(const Layout& layout, const Slice& slice, const T* x, Sums<T>& result) {
   const hn::CappedTag<T, 16> d;
   const std::byte* payload = layout.payload + slice.position;
-  const auto* steps = reinterpret_cast<const Step*>(payload);
-  const auto* values = reinterpret_cast<const T*>(payload + slice.values_at());
+  const unsigned value_bytes = stored_bytes(layout.values, sizeof(T));
+  const auto* steps = reinterpret_cast<const Step*>(payload + slice.steps_at(value_bytes));
+  const auto* values = reinterpret_cast<const T*>(payload);
   const bool plain = layout.values == Values::plain;
   const auto constant = hn::Set(d, *static_cast<const T*>(layout.dictionary));
 
   HWY_ALIGN T gathered[kMaxWidth * kLanes];
-  if (slice.offset_bytes == 1) gather<std::uint8_t>(slice, payload, x, gathered);
-  if (slice.offset_bytes == 2) gather<std::uint16_t>(slice, payload, x, gathered);
-  if (slice.offset_bytes == 4) gather<std::uint32_t>(slice, payload, x, gathered);
+  if (slice.offset_bytes == 1) gather<std::uint8_t>(slice, payload, value_bytes, x, gathered);
+  if (slice.offset_bytes == 2) gather<std::uint16_t>(slice, payload, value_bytes, x, gathered);
+  if (slice.offset_bytes == 4) gather<std::uint32_t>(slice, payload, value_bytes, x, gathered);
 
   Sums<T> sums{};
   for (std::size_t k = 0; k < slice.width; ++k) {
@@ -100,16 +101,12 @@ void multiply_as(const CpuTask& task) {
 
   std::size_t next = task.begin;
   for (; next < bundled; next += kBundleSlices) {
-    T total{};
+    std::array<T, kBundleSlices> parts{};
     for (std::size_t part = 0; part < kBundleSlices; ++part) {
       sum_rows(layout, layout.slices[next + part], operands.x, sums);
-      total += sums[0];
+      parts[part] = sums[0];
     }
-    if (const std::size_t bundle = next / kBundleSlices; bundle < layout.split_bundle_count) {
-      static_cast<T*>(task.bundle_sums)[bundle] = total;
-    } else {
-      operands.store(layout.slices[next].first_row, total);
-    }
+    finish_bundle(layout, operands, static_cast<T*>(task.bundle_sums), next, parts.data());
   }
 
   for (; next < task.end; ++next) {
@@ -117,7 +114,8 @@ void multiply_as(const CpuTask& task) {
     sum_rows(layout, slice, operands.x, sums);
     const std::size_t first = slice.first_row;
     if (slice.scattered) {
-      const std::byte* table = layout.payload + slice.position + slice.row_table_at();
+      const std::byte* table = layout.payload + slice.position +
+                               slice.row_table_at(stored_bytes(layout.values, sizeof(T)));
       for (std::size_t i = 0; i < slice.rows; ++i) {
         operands.store(first + std::to_integer<std::size_t>(table[i]), sums[i]);
       }

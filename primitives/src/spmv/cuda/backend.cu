@@ -9,12 +9,24 @@ namespace upsweep::detail {
 namespace sliced {
 namespace {
 
+constexpr unsigned kMaxSlicesPerBlock = 64;
+
 /// A small matrix takes as long as its widest slice, so it is spread over the whole card.
 unsigned max_width(const Gpu& gpu, std::size_t entries) {
   constexpr std::size_t kLanesPerMultiprocessor = 2048;
   constexpr std::size_t kNarrowest = 8;
   const std::size_t per_lane = entries / (gpu.multiprocessors * kLanesPerMultiprocessor);
   return std::clamp<std::size_t>(std::bit_ceil(per_lane), kNarrowest, kMaxWidth);
+}
+
+/// Narrow slices need company to reuse x from a multiprocessor's cache. Wide ones do not, and small
+/// blocks finish more evenly.
+unsigned slices_per_block(const Gpu& gpu, const Layout& layout) {
+  constexpr std::size_t kFewestBlocksPerMultiprocessor = 16;
+  if (layout.step_count >= kBatch * layout.slice_count) return kBundleSlices;
+  const std::size_t most =
+      layout.slice_count / (gpu.multiprocessors * kFewestBlocksPerMultiprocessor);
+  return std::clamp<std::size_t>(std::bit_floor(most), kBundleSlices, kMaxSlicesPerBlock);
 }
 
 template <class T>
@@ -28,15 +40,18 @@ template <class T>
 class CudaSpmv final : public SpmvBackend {
  public:
   CudaSpmv(CudaQueue& queue, const Csr& source)
-      : matrix_(queue, source, {.max_width = max_width(queue.gpu(), source.entries())}) {}
+      : matrix_(queue, source, {.max_width = max_width(queue.gpu(), source.entries())}),
+        per_block_(slices_per_block(queue.gpu(), matrix_.layout())) {}
 
   void multiply(Queue& queue, const AnyOperands& any) const override {
     const Layout& layout = matrix_.layout();
     const Operands<T> operands = any.as<T>();
     T* bundle_sums = static_cast<T*>(matrix_.bundle_sums(queue));
-    launch(as_cuda(queue), kernel_for<T>(layout.values),
-           {.blocks = layout.slice_count / kBundleSlices, .threads = kThreads}, layout, operands,
-           bundle_sums);
+    const Shape shape{.blocks = ceil_div(layout.slice_count, per_block_),
+                      .threads = per_block_ == kMaxSlicesPerBlock ? 512U : 256U,
+                      .shared_bytes = per_block_ * kSharedBytesPerSlice<T>};
+    launch(as_cuda(queue), kernel_for<T>(layout.values), shape, layout, operands, bundle_sums,
+           per_block_);
     if (layout.split_row_count == 0) return;
     launch(as_cuda(queue), finish_split_rows<T>,
            {.blocks = layout.split_row_count, .threads = kLanes}, layout.split_rows, bundle_sums,
@@ -45,6 +60,7 @@ class CudaSpmv final : public SpmvBackend {
 
  private:
   Matrix matrix_;
+  unsigned per_block_;
 };
 
 }  // namespace

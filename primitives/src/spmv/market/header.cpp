@@ -65,7 +65,8 @@ Header read_banner(Lines& lines) {
   const Header header{
       .format = read_format(lines), .field = read_field(lines), .symmetry = read_symmetry(lines)};
   if (const std::string_view extra = lines.word(); !extra.empty()) {
-    lines.fail("unexpected ", quote(extra), " after the banner; lines must end in LF or CRLF");
+    lines.fail("unexpected ", quote(extra),
+               " after the banner's five words, where LF or CRLF belongs");
   }
   if (header.field == Field::pattern) {
     if (header.format == Format::array) lines.fail("an array cannot be a pattern");

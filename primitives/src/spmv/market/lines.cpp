@@ -1,7 +1,5 @@
 #include "spmv/market/lines.hpp"
 
-#include <zlib.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
@@ -19,8 +17,6 @@ constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 std::string system_cause() { return std::generic_category().message(errno); }
 
 }  // namespace
-
-void Lines::Close::operator()(gzFile_s* file) const { gzclose(file); }
 
 Lines::Lines(const std::filesystem::path& path) : path_(path) {
   if (path.native().find('\0') != std::string::npos) {

@@ -1,6 +1,8 @@
 // The lines and words of a text file, plain or gzipped.
 #pragma once
 
+#include <zlib.h>
+
 #include <cstddef>
 #include <filesystem>
 #include <memory>
@@ -11,8 +13,6 @@
 
 #include "runtime/message.hpp"
 #include "upsweep/errors.hpp"
-
-struct gzFile_s;
 
 namespace upsweep::detail::market {
 
@@ -30,7 +30,7 @@ class Lines {
     skip_blanks();
     std::size_t length = 0;
     while (length < rest_.size() && !is_blank(rest_[length])) ++length;
-    const std::string_view taken(rest_.data(), length);
+    const std::string_view taken = rest_.substr(0, length);
     rest_.remove_prefix(length);
     return taken;
   }
@@ -52,7 +52,7 @@ class Lines {
 
  private:
   struct Close {
-    void operator()(gzFile_s* file) const;
+    void operator()(gzFile file) const { gzclose(file); }
   };
 
   static bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }

@@ -68,10 +68,10 @@ class EntryReader {
     using fast_float::chars_format;
     const std::string_view word = lines_.word();
     if (word.empty()) lines_.fail("the value is missing");
-    const char* end = word.data() + word.size();
+    const char* end = word.end();
     std::conditional_t<std::is_integral_v<T>, double, T> number = 0;
     const auto [stop, error] = fast_float::from_chars(
-        word.data(), end, number, chars_format::fortran | chars_format::allow_leading_plus);
+        word.begin(), end, number, chars_format::fortran | chars_format::allow_leading_plus);
     if (stop != end) {
       lines_.fail("value ", quote(word), " is not a number such as -1.5, 2e-3 or 2D-3");
     }

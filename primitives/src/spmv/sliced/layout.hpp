@@ -19,6 +19,8 @@ inline constexpr unsigned kLanes = 1 << kMaxLaneShift;
 inline constexpr unsigned kMaxWidth = 32;
 inline constexpr unsigned kBundleSlices = 8;
 inline constexpr unsigned kDictionarySize = 256;
+/// The least that a GPU fetches. Every part of a payload starts at a multiple of it.
+inline constexpr unsigned kSector = 32;
 
 /// How values are stored, throughout one matrix.
 enum class Values : std::uint8_t {
@@ -36,8 +38,8 @@ struct alignas(8) Step {
   std::uint32_t active;
 };
 
-/// A slice's payload has four parts: its steps; its row table, if it is scattered; and its column
-/// offsets and its values, both step by step and lane by lane.
+/// A slice's payload has four parts: its values and its column offsets, both step by step and lane
+/// by lane; its row table, if it is scattered; and its steps.
 struct alignas(16) Slice {
   /// Of the payload, in bytes.
   std::uint64_t position;
@@ -52,18 +54,18 @@ struct alignas(16) Slice {
   /// Row i of the slice is `first_row` plus byte i of the row table, rather than plus i.
   bool scattered : 1;
 
-  // Where the later parts start within the payload: at multiples of 32 bytes, a GPU's sector.
-  [[nodiscard]] UPSWEEP_HOST_DEVICE unsigned row_table_at() const {
-    return ((width + 3U) & ~3U) * static_cast<unsigned>(sizeof(Step));
+  // Where the later parts start within the payload.
+  [[nodiscard]] UPSWEEP_HOST_DEVICE unsigned offsets_at(unsigned value_bytes) const {
+    return width * kLanes * value_bytes;
   }
-  [[nodiscard]] UPSWEEP_HOST_DEVICE unsigned offsets_at() const {
-    return row_table_at() + (scattered ? kLanes : 0);
+  [[nodiscard]] UPSWEEP_HOST_DEVICE unsigned row_table_at(unsigned value_bytes) const {
+    return width * kLanes * (value_bytes + offset_bytes);
   }
-  [[nodiscard]] UPSWEEP_HOST_DEVICE unsigned values_at() const {
-    return offsets_at() + (width * kLanes * offset_bytes);
+  [[nodiscard]] UPSWEEP_HOST_DEVICE unsigned steps_at(unsigned value_bytes) const {
+    return row_table_at(value_bytes) + (scattered ? kLanes : 0);
   }
-  [[nodiscard]] UPSWEEP_HOST_DEVICE unsigned bytes(unsigned value_bytes) const {
-    return values_at() + (width * kLanes * value_bytes);
+  [[nodiscard]] std::size_t bytes(unsigned value_bytes) const {
+    return round_up(steps_at(value_bytes) + (width * sizeof(Step)), kSector);
   }
 };
 static_assert(sizeof(Slice) == 16);
@@ -86,6 +88,7 @@ struct Layout {
   const std::byte* payload = nullptr;
   /// A multiple of kBundleSlices; the last few may have no rows.
   std::size_t slice_count = 0;
+  std::size_t step_count = 0;
   std::size_t payload_bytes = 0;
   std::uint32_t bundle_count = 0;
   std::uint32_t split_bundle_count = 0;

@@ -15,11 +15,25 @@ namespace upsweep::detail::sliced {
 namespace {
 
 constexpr std::size_t kPiecesPerTask = 8;
+constexpr std::size_t kCacheLine = 128;
 
 /// A place in the layout's arrays, or the distance between two.
 struct Cursor {
   std::size_t slice = 0;
+  std::size_t step = 0;
   std::size_t byte = 0;
+
+  /// Moves past a slice, and returns the position of its payload.
+  std::size_t pass(const Slice& passed, unsigned value_bytes) {
+    // A step that straddles two cache lines costs two requests. That matters more than the gap does
+    // where steps are many, or where far-flung columns already use up all the requests there are.
+    const bool aligned = passed.width >= 8 || passed.offset_bytes == 4;
+    const std::size_t position = aligned ? round_up(byte, kCacheLine) : byte;
+    ++slice;
+    step += passed.width;
+    byte = position + passed.bytes(value_bytes);
+    return position;
+  }
 };
 
 template <class Body>
@@ -34,13 +48,13 @@ std::vector<Cursor> measure(const Cutter& cutter, unsigned value_bytes) {
   std::vector<Cursor> starts(cutter.pieces() + 1);
   for_each_piece(cutter, [&](std::size_t piece) {
     cutter.cut(piece, [&size = starts[piece + 1], value_bytes](const Draft& draft) {
-      ++size.slice;
-      size.byte += draft.slice.bytes(value_bytes);
+      size.pass(draft.slice, value_bytes);
     });
   });
   for (std::size_t piece = 1; piece < starts.size(); ++piece) {
     starts[piece].slice += starts[piece - 1].slice;
-    starts[piece].byte += starts[piece - 1].byte;
+    starts[piece].step += starts[piece - 1].step;
+    starts[piece].byte = starts[piece - 1].byte + round_up(starts[piece].byte, kCacheLine);
   }
   return starts;
 }
@@ -61,17 +75,21 @@ void write_steps(const Draft& draft, std::byte* destination, const Item& item) {
 }
 
 /// Writes all of a slice's payload but its values.
-void write_pattern(const Draft& draft, const std::uint32_t* columns, std::byte* payload) {
+void write_pattern(const Draft& draft, const std::uint32_t* columns, unsigned value_bytes,
+                   std::byte* payload) {
   const Slice& slice = draft.slice;
-  std::memcpy(payload, draft.steps.data(), slice.row_table_at());
-  if (slice.scattered) std::memcpy(payload + slice.row_table_at(), draft.row_table.data(), kLanes);
   const auto offset = [columns](std::size_t entry, Step step) {
     return columns[entry] - step.base;
   };
-  std::byte* offsets = payload + slice.offsets_at();
+  std::byte* offsets = payload + slice.offsets_at(value_bytes);
   if (slice.offset_bytes == 1) write_steps<std::uint8_t>(draft, offsets, offset);
   if (slice.offset_bytes == 2) write_steps<std::uint16_t>(draft, offsets, offset);
   if (slice.offset_bytes == 4) write_steps<std::uint32_t>(draft, offsets, offset);
+  if (slice.scattered) {
+    std::memcpy(payload + slice.row_table_at(value_bytes), draft.row_table.data(), kLanes);
+  }
+  std::memcpy(payload + slice.steps_at(value_bytes), draft.steps.data(),
+              slice.width * sizeof(Step));
 }
 
 /// The layout is read-only to all but its encoder.
@@ -115,6 +133,7 @@ void Matrix::encode(Queue& host, const Csr& source, const Options& options) {
   const std::vector<SplitRow>& split_rows = cutter.split_rows();
   const std::vector<Cursor> starts = measure(cutter, value_bytes);
   layout_.slice_count = round_up(starts.back().slice, kBundleSlices);
+  layout_.step_count = starts.back().step;
   layout_.payload_bytes = starts.back().byte;
   layout_.bundle_count = static_cast<std::uint32_t>(cutter.bundles());
   layout_.split_bundle_count = split_rows.empty() ? 0 : split_rows.back().end_bundle;
@@ -132,16 +151,15 @@ void Matrix::encode(Queue& host, const Csr& source, const Options& options) {
   for_each_piece(cutter, [&](std::size_t piece) {
     Cursor at = starts[piece];
     cutter.cut(piece, [&](const Draft& draft) {
-      Slice& slice = slices[at.slice++];
+      Slice& slice = slices[at.slice];
       slice = draft.slice;
-      slice.position = std::exchange(at.byte, at.byte + slice.bytes(value_bytes));
+      slice.position = at.pass(slice, value_bytes);
       std::byte* payload = writable(layout_.payload) + slice.position;
-      write_pattern(draft, source.column_indices(), payload);
-      std::byte* stored = payload + slice.values_at();
+      write_pattern(draft, source.column_indices(), value_bytes, payload);
       if (layout_.values == Values::plain) {
-        write_steps<Word>(draft, stored, [values](std::size_t i, Step) { return values[i]; });
+        write_steps<Word>(draft, payload, [values](std::size_t i, Step) { return values[i]; });
       } else if (layout_.values == Values::coded) {
-        write_steps<std::uint8_t>(draft, stored,
+        write_steps<std::uint8_t>(draft, payload,
                                   [&](std::size_t i, Step) { return dictionary->code(values[i]); });
       }
     });
