@@ -22,8 +22,8 @@ inline constexpr std::array kAllOps{Op::sum, Op::product, Op::min, Op::max};
 
 /// Around a vector, a pack and a round of packs; a lone tile and a CPU block of each width.
 inline constexpr std::array<std::size_t, 24> kBoundaryLengths{
-    0,    1,    2,    15,   16,   17,   255,   256,   257,   513,   1025,  1792,
-    1793, 2049, 3584, 3585, 7169, 8193, 14336, 14337, 16383, 16384, 16385, 33000};
+    0,    1,    2,    15,   16,   17,   255,   511,   512,   513,   1024,  1025,
+    2560, 2561, 4096, 4097, 5120, 5121, 10241, 16384, 16385, 20480, 20481, 32767};
 
 /// Every operator, direction and exclusivity for one type.
 std::vector<ScanConfig> configs_of(Type type);

@@ -38,7 +38,7 @@ class ScanBits : public DeviceTest {
 TEST_P(ScanBits, RepeatAtAnyAlignmentAndThreadCount) {
   for (const ScanConfig& config :
        {ScanConfig{.type = Type::f32}, {.type = Type::f64, .exclusive = true, .backward = true}}) {
-    const Words words = fractions(config.type, 600'005, 1);
+    const Words words = fractions(config.type, 800'005, 1);
     const Words first = results(config, words);
     for (const int variant : {0, 1, 2}) {
       set_max_threads(variant == 2 ? 64 : variant + 1);
@@ -103,7 +103,7 @@ TEST_P(ScanBits, LargeSumsRepeatAndKeepTheDocumentedErrorBound) {
   plan.run(input, output);
   EXPECT_TRUE(same_bits(output.read<float>(), sums));
 
-  const double bound = ((kLength / 16'384.0) + 2600) * 0x1p-24;
+  const double bound = ((kLength / 4096.0) + 3200) * 0x1p-24;
   double exact = 0;
   std::size_t outside = 0;
   for (std::size_t i = 0; i < kLength; ++i) {

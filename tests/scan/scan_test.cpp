@@ -40,7 +40,7 @@ class Scan : public DeviceTest {
 
 TEST_P(Scan, EveryTypeOperatorAndOption) {
   for (const Type type : kAllTypes) {
-    for (const ScanConfig& config : configs_of(type)) check(config, exact_input(config, 17'001, 1));
+    for (const ScanConfig& config : configs_of(type)) check(config, exact_input(config, 21'001, 1));
   }
 }
 
@@ -71,7 +71,7 @@ TEST_P(Scan, LargeArrays) {
   for (const ScanConfig& config : {ScanConfig{.type = Type::f64, .backward = true},
                                    {.type = Type::i32, .op = Op::min, .exclusive = true},
                                    {.type = Type::u16, .op = Op::product}}) {
-    check(config, exact_input(config, 4'500'001, 3), size_of(config.type) == 2 ? 1 : 0);
+    check(config, exact_input(config, 5'000'001, 3), size_of(config.type) == 2 ? 1 : 0);
   }
 }
 
@@ -83,7 +83,7 @@ TEST_P(Scan, LargeExclusiveSumOfOnes) {
 TEST_P(Scan, FloatZerosInfinitiesAndNaNsAreJavas) {
   for (const Type type : {Type::f32, Type::f64}) {
     for (const ScanConfig& config : configs_of(type)) {
-      check(config, words_of(type, std::vector(config.op == Op::sum ? 17'001 : 33, -0.0)));
+      check(config, words_of(type, std::vector(config.op == Op::sum ? 21'001 : 33, -0.0)));
       check(config, words_of(type, {0.0, -0.0, 0.0, -0.0}));
       check(config, words_of(type, std::vector(33, kInfinity)));
       check(config, words_of(type, std::vector(33, -kInfinity)));

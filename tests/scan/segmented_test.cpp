@@ -70,7 +70,7 @@ class SegmentedScan : public DeviceTest {
 
 TEST_P(SegmentedScan, EveryTypeOperatorAndOption) {
   for (const Type type : kAllTypes) {
-    for (const ScanConfig& config : configs_of(type)) check(config, random_offsets(17'001, 40, 1));
+    for (const ScanConfig& config : configs_of(type)) check(config, random_offsets(21'001, 40, 1));
   }
 }
 
@@ -148,15 +148,13 @@ TEST_P(SegmentedScan, BadOffsetsAreReportedAndNotFollowed) {
   constexpr std::size_t kLength = 40'000;
   Words swapped = random_offsets(kLength, 5, 6);
   std::swap(swapped[1000], swapped[6000]);
+  Words last_decreases = random_offsets(kLength, 5, 6);
+  last_decreases[last_decreases.size() - 2] = kLength + 1;
   const auto negative = static_cast<std::uint64_t>(-5);
-  const std::vector<std::pair<std::size_t, Words>> cases{{kLength, {1, kLength}},
-                                                         {kLength, {0, kLength - 1}},
-                                                         {kLength, {0, kLength + 1}},
-                                                         {kLength, {0}},
-                                                         {kLength, {0, negative, kLength}},
-                                                         {kLength, {0, 9, 8, kLength}},
-                                                         {kLength, swapped},
-                                                         {0, {0, 1, 0}}};
+  const std::vector<std::pair<std::size_t, Words>> cases{
+      {kLength, {1, kLength}}, {kLength, {0, kLength - 1}},       {kLength, {0, kLength + 1}},
+      {kLength, {0}},          {kLength, {0, negative, kLength}}, {kLength, {0, 9, 8, kLength}},
+      {kLength, swapped},      {kLength, last_decreases},         {0, {0, 1, 0}}};
   for (const bool backward : {false, true}) {
     const ScanPlan plan(device, {.backward = backward}, kLength);
     for (const auto& [length, offsets] : cases) {

@@ -17,7 +17,7 @@ struct Destination {
 };
 
 template <class T>
-__global__ void __launch_bounds__(kTileThreads, 896 / kTileThreads)
+__global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
     compact_tiles(Tiling tiling, const T* input, Integers flags, Destination<T> output,
                   Board board) {
   LookBack<Sum<std::uint64_t>> look_back(board);
@@ -26,9 +26,14 @@ __global__ void __launch_bounds__(kTileThreads, 896 / kTileThreads)
   const Marks marks(tile.end(), tiling);
 
   // Flags first: where few are set, most of the input need not be read.
+  prefetch_ahead(tiling, flags.data, flags.bytes);
   marks.read_flags(flags, range.begin, range.count);
   __syncthreads();
   tile.start_loading(input, [&](unsigned pack) { return marks.of_pack<T>(pack) != 0; });
+  // Where many packs of this tile are needed, those of the tiles ahead probably are too.
+  if (__popc(__ballot_sync(kFullWarp, marks.of_pack<T>(threadIdx.x) != 0)) >= kWarpSize / 4) {
+    prefetch_ahead(tiling, input, sizeof(T));
+  }
 
   // Each warp takes consecutive words of marks, in the order of the output.
   const unsigned lane = threadIdx.x % kWarpSize;

@@ -26,7 +26,7 @@ struct Meeting {
 /// Packs are cut from element 0 on, so alignment changes how they load but not what they hold.
 template <class T>
 __device__ uint4 load_pack(const T* input, std::size_t pack) {
-  if (misalignment(input) == 0) return __ldg(reinterpret_cast<const uint4*>(input) + pack);
+  if (bytes_to_alignment(input) == 0) return __ldg(reinterpret_cast<const uint4*>(input) + pack);
   Pack<T> lanes;
 #pragma unroll
   for (unsigned i = 0; i < kLanes<T>; ++i) lanes[i] = __ldg(input + (pack * kLanes<T>)+i);

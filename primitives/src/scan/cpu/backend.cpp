@@ -164,7 +164,9 @@ class CpuScan final : public ScanBackend {
     const bool restarts = last_restart != nullptr;
     const auto scan = [&] {
       const Carry before = kernels_->join()(kernels_->start(), link.before());
-      return kernels_->scan(input, output, restarts ? link.marks : nullptr, length, before);
+      const std::ptrdiff_t ahead = input == link.buffer ? 0 : link.claim_next();
+      return kernels_->scan({input, output, restarts ? link.marks : nullptr, length, ahead},
+                            before);
     };
     // With nobody waiting for the total, one pass will do, unless that would round differently.
     if (link.alone && !rounds_) {

@@ -7,14 +7,15 @@
 namespace upsweep::detail {
 
 int threads_for(std::size_t length, std::size_t element_bytes) {
-  // About what one core gets through while another wakes. Narrow elements take as long as ints.
-  constexpr std::size_t kBytesPerThread = 1024 * kKiB;
-  const std::size_t worthwhile = length * std::max<std::size_t>(element_bytes, 4) / kBytesPerThread;
-  return static_cast<int>(std::clamp<std::size_t>(worthwhile, 1, pool_threads()));
+  // Narrow elements take as long as ints.
+  const std::size_t mebibytes = length * std::max<std::size_t>(element_bytes, 4) / kMiB;
+  // One core gets through about two while the others wake.
+  if (mebibytes <= 2) return 1;
+  return static_cast<int>(std::min<std::size_t>(mebibytes, pool_threads()));
 }
 
 void Chain::Link::post(Carry total, bool restarts) const {
-  Slot& slot = slots_[block_];
+  Slot& slot = run_->slots[block_];
   slot.total = total;
   std::atomic_ref(slot.state)
       .store(restarts ? State::restarts : State::adds, std::memory_order_release);
@@ -24,7 +25,7 @@ Carry Chain::Link::before() {
   // A block takes microseconds. A longer wait means that its thread has lost its core.
   constexpr int kSpins = 1000;
   for (; joined_ < block_; ++joined_) {
-    Slot& slot = slots_[joined_];
+    Slot& slot = run_->slots[joined_];
     const std::atomic_ref state(slot.state);
     for (int spins = 0; state.load(std::memory_order_acquire) == State::waiting;) {
       if (spins == kSpins) {
@@ -34,9 +35,27 @@ Carry Chain::Link::before() {
         ++spins;
       }
     }
-    carry_ = state.load() == State::restarts ? slot.total : join_(carry_, slot.total);
+    carry_ = state.load() == State::restarts ? slot.total : run_->join(carry_, slot.total);
   }
   return carry_;
+}
+
+std::ptrdiff_t Chain::Link::claim_next() {
+  claimed_ = run_->first_free++;
+  if (*claimed_ >= run_->length / kBlockLength) return 0;
+  return static_cast<std::ptrdiff_t>(block(*claimed_).begin - block(block_).begin);
+}
+
+bool Chain::Link::advance() {
+  block_ = claimed_ ? *claimed_ : run_->first_free++;
+  claimed_.reset();
+  return block_ < run_->slots.size();
+}
+
+Block Chain::Link::block(std::size_t number) const {
+  const std::size_t done = number * kBlockLength;
+  const std::size_t length = std::min(kBlockLength, run_->length - done);
+  return {.begin = run_->backward ? run_->length - done - length : done, .length = length};
 }
 
 Chain::Layout Chain::lay_out(std::size_t length, void* memory) const {
@@ -55,12 +74,11 @@ Chain::Layout Chain::lay_out(std::size_t length, void* memory) const {
           .bytes = carver.bytes()};
 }
 
-Chain::Link Chain::first_link(const Layout& layout, std::size_t worker, Carry start) const {
+Chain::Link Chain::first_link(Run& run, const Layout& layout, std::size_t worker, Carry start) {
   Link link;
   link.marks = layout.marks + (worker * layout.marks_bytes);
   link.buffer = layout.buffers + (worker * layout.buffer_bytes);
-  link.slots_ = layout.slots.data();
-  link.join_ = join_;
+  link.run_ = &run;
   link.carry_ = start;
   return link;
 }

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "runtime/scratch.hpp"
@@ -37,6 +38,15 @@ class Chain {
     State state;
   };
 
+  /// What the threads of one run share.
+  struct Run {
+    std::size_t length;
+    bool backward;
+    JoinCarries join;
+    std::span<Slot> slots;
+    std::atomic<std::size_t> first_free = 0;
+  };
+
  public:
   /// One thread's view of the chain, at the block that it is working on.
   class Link {
@@ -47,6 +57,11 @@ class Chain {
     /// Waits for the earlier blocks to post, and returns their total.
     Carry before();
 
+    /// Settles which block this thread works on next, so that it can be prefetched. Returns how
+    /// many elements away it begins, or 0 if it is not a whole block. Other threads will wait for
+    /// that block, so this must come after `before`.
+    std::ptrdiff_t claim_next();
+
     /// This thread's own: a byte per element, and room for the block and one vector more.
     std::uint8_t* marks = nullptr;
     std::byte* buffer = nullptr;
@@ -56,9 +71,13 @@ class Chain {
    private:
     friend class Chain;
 
-    Slot* slots_ = nullptr;
-    JoinCarries join_ = nullptr;
+    /// Moves on to the claimed block, or else the first that is free. False if there is none.
+    bool advance();
+    [[nodiscard]] Block block(std::size_t number) const;
+
+    Run* run_ = nullptr;
     std::size_t block_ = 0;
+    std::optional<std::size_t> claimed_;
     /// `carry_` is the total of this many blocks.
     std::size_t joined_ = 0;
     Carry carry_ = 0;
@@ -76,17 +95,13 @@ class Chain {
     const Layout layout = lay_out(length, scratch_.data());
     const int threads = std::min(layout.threads, max_threads());
     std::ranges::fill(layout.slots, Slot{});
-    std::atomic<std::size_t> next = 0;
+    Run shared{.length = length, .backward = backward_, .join = join_, .slots = layout.slots};
     parallel_for(threads, [&](std::size_t worker, int /*thread*/) {
-      Link link = first_link(layout, worker, start);
+      Link link = first_link(shared, layout, worker, start);
       link.alone = threads == 1;
-      while ((link.block_ = next++) < layout.slots.size()) {
-        const std::size_t done = link.block_ * kBlockLength;
-        const std::size_t size = std::min(kBlockLength, length - done);
-        body(Block{.begin = backward_ ? length - done - size : done, .length = size}, link);
-      }
+      while (link.advance()) body(link.block(link.block_), link);
     });
-    Link end = first_link(layout, 0, start);
+    Link end = first_link(shared, layout, 0, start);
     end.block_ = layout.slots.size();
     return end.before();
   }
@@ -104,7 +119,7 @@ class Chain {
   };
 
   [[nodiscard]] Layout lay_out(std::size_t length, void* memory) const;
-  [[nodiscard]] Link first_link(const Layout& layout, std::size_t worker, Carry start) const;
+  static Link first_link(Run& run, const Layout& layout, std::size_t worker, Carry start);
 
   std::size_t element_bytes_;
   bool backward_;

@@ -215,31 +215,19 @@ class VectorKernels final : public BlockKernels {
     return to_carry(total);
   }
 
-  Carry scan(const void* input, void* output, const std::uint8_t* restarts, std::size_t length,
-             Carry carry) const override {
-    const T* from = static_cast<const T*>(input);
-    T* to = static_cast<T*>(output);
-    const auto run = [&](const T* in, T* out, const std::uint8_t* marks, std::size_t lines) {
-      carry = restarts != nullptr ? scan_lines<true>(in, out, marks, lines, carry)
-                                  : scan_lines<false>(in, out, marks, lines, carry);
-    };
-    const std::size_t rest = length % L::kLine;
-    const std::size_t lines_at = config_.backward ? rest : 0;
-    run(from + lines_at, to + lines_at, restarts != nullptr ? restarts + lines_at : nullptr,
-        length / L::kLine);
-    if (rest == 0) return carry;
-
-    // The rest goes into a padded line, at the end where the scan enters it.
-    const std::size_t rest_at = config_.backward ? 0 : length - rest;
-    const std::size_t entry = config_.backward ? L::kLine - rest : 0;
-    std::array<T, L::kLine> line;
-    std::array<std::uint8_t, L::kLine> marks{};
-    line.fill(op_.decode(Operator::kNeutral));
-    std::copy_n(from + rest_at, rest, &line[entry]);
-    if (restarts != nullptr) std::copy_n(restarts + rest_at, rest, &marks[entry]);
-    run(line.data(), line.data(), marks.data(), 1);
-    std::copy_n(&line[entry], rest, to + rest_at);
-    return carry;
+  [[nodiscard]] Carry scan(const Stretch& stretch, Carry carry) const override {
+    // Integer lines can follow the output's alignment; float lines start where the scan does.
+    std::size_t low = config_.backward ? stretch.length % L::kLine : 0;
+    if (std::is_integral_v<T>) {
+      const auto address = reinterpret_cast<std::uintptr_t>(stretch.output);
+      low = std::min(stretch.length, -address / sizeof(T) % L::kLine);
+    }
+    const std::size_t high = stretch.length - ((stretch.length - low) % L::kLine);
+    const Stretch below = part(stretch, 0, low);
+    const Stretch above = part(stretch, high, stretch.length);
+    carry = scan_short(config_.backward ? above : below, carry);
+    carry = scan_whole(part(stretch, low, high), carry);
+    return scan_short(config_.backward ? below : above, carry);
   }
 
  private:
@@ -253,14 +241,44 @@ class VectorKernels final : public BlockKernels {
     return to_carry(Operator::apply(to_value(left), to_value(right)));
   }
 
+  static Stretch part(const Stretch& whole, std::size_t from, std::size_t to) {
+    return {.input = static_cast<const T*>(whole.input) + from,
+            .output = static_cast<T*>(whole.output) + from,
+            .restarts = whole.restarts != nullptr ? whole.restarts + from : nullptr,
+            .length = to - from,
+            .ahead = whole.ahead};
+  }
+
+  /// Less than a line goes into a padded one, at the end where the scan enters it.
+  [[nodiscard]] HWY_NOINLINE Carry scan_short(const Stretch& rest, Carry carry) const {
+    if (rest.length == 0) return carry;
+    const std::size_t entry = config_.backward ? L::kLine - rest.length : 0;
+    std::array<T, L::kLine> line;
+    std::array<std::uint8_t, L::kLine> restarts{};
+    line.fill(op_.decode(Operator::kNeutral));
+    std::copy_n(static_cast<const T*>(rest.input), rest.length, &line[entry]);
+    if (rest.restarts != nullptr) std::copy_n(rest.restarts, rest.length, &restarts[entry]);
+    carry = scan_whole({line.data(), line.data(), restarts.data(), L::kLine, 0}, carry);
+    std::copy_n(&line[entry], rest.length, static_cast<T*>(rest.output));
+    return carry;
+  }
+
+  [[nodiscard]] Carry scan_whole(const Stretch& lines, Carry carry) const {
+    return lines.restarts != nullptr ? scan_lines<true>(lines, carry)
+                                     : scan_lines<false>(lines, carry);
+  }
+
   template <bool kSegmented>
-  HWY_NOINLINE Carry scan_lines(const T* input, T* output, const std::uint8_t* restarts,
-                                std::size_t lines, Carry carry) const {
+  [[nodiscard]] HWY_NOINLINE Carry scan_lines(Stretch lines, Carry carry) const {
+    const T* input = static_cast<const T*>(lines.input);
+    T* output = static_cast<T*>(lines.output);
+    const T* later = input + lines.ahead;
     LineScan<Operator, kSegmented> scanner(op_, config_, to_value(carry));
     const std::size_t step = config_.backward ? -L::kLine : L::kLine;
-    std::size_t at = config_.backward ? (lines - 1) * L::kLine : 0;
-    for (std::size_t line = 0; line < lines; ++line, at += step) {
-      scanner.scan(input + at, output + at, kSegmented ? restarts + at : nullptr);
+    std::size_t at = config_.backward ? lines.length - L::kLine : 0;
+    for (std::size_t left = lines.length; left > 0; left -= L::kLine, at += step) {
+      __builtin_prefetch(later + at, 0, 2);  // to read, into the L2 cache
+      scanner.scan(input + at, output + at, kSegmented ? lines.restarts + at : nullptr);
     }
     return to_carry(scanner.carry());
   }

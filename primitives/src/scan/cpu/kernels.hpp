@@ -10,6 +10,16 @@
 
 namespace upsweep::detail {
 
+struct Stretch {
+  const void* input;
+  void* output;
+  /// Null, or a non-zero byte for each element at which the scan enters a segment.
+  const std::uint8_t* restarts;
+  std::size_t length;
+  /// The input this many elements further on is prefetched meanwhile.
+  std::ptrdiff_t ahead;
+};
+
 /// Float results do not depend on the width of the vectors or on any address.
 class BlockKernels {
  public:
@@ -23,10 +33,8 @@ class BlockKernels {
 
   [[nodiscard]] virtual Carry total(const void* input, std::size_t length) const = 0;
 
-  /// Goes on from `carry`, and returns where it ends. `restarts` is null, or has a non-zero byte
-  /// for each element that is the first of its segment in the scan's direction.
-  virtual Carry scan(const void* input, void* output, const std::uint8_t* restarts,
-                     std::size_t length, Carry carry) const = 0;
+  /// Goes on from `carry`, and returns where it ends.
+  [[nodiscard]] virtual Carry scan(const Stretch& stretch, Carry carry) const = 0;
 };
 
 }  // namespace upsweep::detail

@@ -44,7 +44,7 @@ class Strand {
 };
 
 template <class Operator, bool kSegmented, class T = typename Operator::Element>
-__global__ void __launch_bounds__(kTileThreads, 896 / kTileThreads)
+__global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
     scan_tiles(Operator op, bool exclusive, Tiling tiling, const T* input, T* output,
                Segments segments, Board board) {
   using Value = typename Operator::Value;
@@ -56,6 +56,7 @@ __global__ void __launch_bounds__(kTileThreads, 896 / kTileThreads)
   const Marks marks(tile.end(), tiling);
 
   tile.start_loading(input, [](unsigned /*pack*/) { return true; });
+  if (placement.gap == 0) prefetch_ahead(tiling, input, sizeof(T));
   tile.pad(op.decode(Operator::kNeutral));
   if constexpr (kSegmented) segments.mark(marks, tiling, range, placement);
   tile.finish_loading();

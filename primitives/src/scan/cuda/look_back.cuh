@@ -115,7 +115,6 @@ class LookBack {
   using WarpScan = cub::WarpScan<Total>;
 
   static constexpr unsigned kLastLane = kWarpSize - 1;
-  static constexpr unsigned kPollNanoseconds = 100;
 
   struct Join {
     __device__ Total operator()(Total left, Total right) const {
@@ -165,8 +164,7 @@ class LookBack {
       prefixes = __ballot_sync(kFullWarp, posted && (slot.tag & Slot::kIsPrefix) != 0);
       // True when there is a prefix nearer than every group that has yet to post.
       if (prefixes > __ballot_sync(kFullWarp, !posted)) break;
-      __nanosleep(kPollNanoseconds);
-      slot = look_at_groups(group);
+      if (!posted || prefixes == 0) slot = look_at_groups(group);
     }
     const Total own = from_slot(slot);
     const unsigned nearest = kLastLane - __clz(prefixes);
@@ -180,10 +178,7 @@ class LookBack {
 
   __device__ Total wait_for(const Slot& source) const {
     Slot slot = source.load();
-    while (!is_posted(slot)) {
-      __nanosleep(kPollNanoseconds);
-      slot = source.load();
-    }
+    while (!is_posted(slot)) slot = source.load();
     return from_slot(slot);
   }
 

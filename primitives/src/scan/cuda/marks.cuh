@@ -42,8 +42,12 @@ class Marks {
     __syncthreads();
   }
 
+  __device__ void set(unsigned element) const {
+    atomicOr(words_ + (element / kWarpSize), 1U << (element % kWarpSize));
+  }
+
   /// Marks element `first + i` for each bit `i` of `bits`.
-  __device__ void set(unsigned first, unsigned bits = 1) const {
+  __device__ void set(unsigned first, unsigned bits) const {
     const std::uint64_t shifted = std::uint64_t{bits} << (first % kWarpSize);
     unsigned* word = words_ + (first / kWarpSize);
     if (const auto low = static_cast<unsigned>(shifted)) atomicOr(word, low);
@@ -63,10 +67,9 @@ class Marks {
  private:
   template <class Flag>
   __device__ void read_flags(const Flag* flags, unsigned count) const {
-    constexpr unsigned kBatch = sizeof(Flag) == 1 ? 4 : 8;
+    constexpr unsigned kBatch = sizeof(Flag) == 1 ? 3 : 5;
     // All but a few flags at each end lie in aligned packs.
-    const unsigned head = min(count, (kPackBytes - misalignment(flags)) % kPackBytes /
-                                         static_cast<unsigned>(sizeof(Flag)));
+    const unsigned head = min(count, bytes_to_alignment(flags) / unsigned{sizeof(Flag)});
     const unsigned whole = (count - head) / kLanes<Flag>;
     const unsigned loose = threadIdx.x < head ? threadIdx.x : threadIdx.x + (whole * kLanes<Flag>);
     const Flag loose_flag = loose < count ? flags[loose] : 0;

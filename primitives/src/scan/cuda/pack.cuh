@@ -31,9 +31,9 @@ __device__ uint4 reverse_lanes(uint4 bits) {
   }
 }
 
-/// How many bytes `address` is past the start of an aligned pack.
-__device__ inline unsigned misalignment(const void* address) {
-  return reinterpret_cast<std::uintptr_t>(address) % kPackBytes;
+/// From `address` up to the start of an aligned pack.
+__device__ inline unsigned bytes_to_alignment(const void* address) {
+  return -reinterpret_cast<std::uintptr_t>(address) % kPackBytes;
 }
 
 }  // namespace upsweep::detail

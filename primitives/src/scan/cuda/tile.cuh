@@ -11,21 +11,52 @@
 
 namespace upsweep::detail {
 
-/// The elements that this block works on.
+/// Caps a kernel's registers, so that they do not limit how many tiles are at work.
+#if __CUDA_ARCH__ >= 800
+inline constexpr unsigned kTilesPerMultiprocessor = 5;
+#else
+inline constexpr unsigned kTilesPerMultiprocessor = 4;
+#endif
+
+/// The elements that a block works on.
 struct TileRange {
   std::size_t begin;
   unsigned count;
   bool is_first;
   bool is_last;
 
-  __device__ explicit TileRange(const Tiling& tiling) {
-    const unsigned index = tiling.backward ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
+  __device__ explicit TileRange(const Tiling& tiling, unsigned block = blockIdx.x) {
+    const unsigned index = tiling.backward ? gridDim.x - 1 - block : block;
     begin = std::size_t{index} * tiling.elements;
     is_first = index == 0;
     is_last = index == gridDim.x - 1;
     count = is_last ? static_cast<unsigned>(tiling.length - begin) : tiling.elements;
   }
 };
+
+/// Starts moving memory to the L2 cache, on GPUs that have one instruction for that.
+__device__ inline void prefetch([[maybe_unused]] const void* array,
+                                [[maybe_unused]] std::size_t from,
+                                [[maybe_unused]] unsigned bytes) {
+#if __CUDA_ARCH__ >= 900
+  if (bytes < 2 * kPackBytes) return;
+  const char* start = static_cast<const char*>(array) + from;
+  const unsigned skipped = bytes_to_alignment(start);
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;"
+               :
+               : "l"(__cvta_generic_to_global(start + skipped)),
+                 "r"((bytes - skipped) / kPackBytes * kPackBytes));
+#endif
+}
+
+/// Prefetches a later block's part of `array`. Blocks wait for one another and so tend to move in
+/// waves; this keeps the memory busy while a wave computes.
+__device__ inline void prefetch_ahead(const Tiling& tiling, const void* array,
+                                      unsigned element_bytes) {
+  if (threadIdx.x != 0 || blockIdx.x + tiling.lead >= gridDim.x) return;
+  const TileRange later(tiling, blockIdx.x + tiling.lead);
+  prefetch(array, later.begin * element_bytes, later.count * element_bytes);
+}
 
 /// Where a tile's elements are in an array, which may have gaps between rows.
 struct Placement {
@@ -111,7 +142,7 @@ class Tile {
  private:
   /// How many packs can move whole. The elements after them move one by one.
   __device__ unsigned whole_packs(const T* array) const {
-    return placement_.keeps_packs && misalignment(array) == 0 ? count_ / kLanes<T> : 0;
+    return placement_.keeps_packs && bytes_to_alignment(array) == 0 ? count_ / kLanes<T> : 0;
   }
 
   /// Asynchronous copies move no less than four bytes.

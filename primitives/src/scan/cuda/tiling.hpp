@@ -9,7 +9,7 @@
 
 namespace upsweep::detail {
 
-inline constexpr unsigned kTileThreads = 128;
+inline constexpr unsigned kTileThreads = 256;
 
 /// A pack is what one thread moves with one instruction.
 inline constexpr unsigned kPackBytes = 16;
@@ -22,6 +22,8 @@ struct Tiling {
   unsigned packs;
   /// Per tile.
   unsigned elements;
+  /// Each block asks the L2 cache to fetch the tile of the block this much later.
+  unsigned lead;
   /// Block 0 takes the last tile, and walks it from its end.
   bool backward;
 
@@ -32,6 +34,7 @@ struct Tiling {
     return {.length = length,
             .packs = packs,
             .elements = static_cast<unsigned>(packs * kRoundBytes / element_bytes),
+            .lead = static_cast<unsigned>(lead_bytes(gpu) / (packs * kRoundBytes)),
             .backward = backward};
   }
 
@@ -54,14 +57,17 @@ struct Tiling {
   static constexpr unsigned kRoundBytes = kTileThreads * kPackBytes;
 
   /// Up to here one block is faster than several that must wait for one another.
-  static constexpr std::size_t kLoneTilePacks = 7;
+  static constexpr std::size_t kLoneTilePacks = 5;
 
   /// Tiles grow only once there are this many.
   static std::size_t spread(const Gpu& gpu) { return 2 * std::size_t(gpu.multiprocessors); }
 
+  /// Twice as much, and the cache starts to drop prefetched data before it is used.
+  static std::size_t lead_bytes(const Gpu& gpu) { return gpu.l2_bytes / 10; }
+
   /// Large tiles hide the look-back, as long as several fit in a multiprocessor.
   static std::size_t most_packs(const Gpu& gpu) {
-    return gpu.shared_bytes_per_block >= 128 * kKiB ? 15 : 7;
+    return gpu.shared_bytes_per_block >= 128 * kKiB ? 9 : 5;
   }
 };
 
