@@ -160,8 +160,8 @@ final class CallCases {
     Sparsity shape = Sparsity.stencil(rows);
     float[] values = shape.values(Element.FLOAT);
     float[] x = Element.FLOAT.generate(Input.SMALL, shape.rows());
-    float[] y =
-        Element.FLOAT.tabulate(x.length, row -> Float.floatToIntBits(shape.dot(row, values, x)));
+    float[] y = new float[x.length];
+    shape.multiply(values, x, y, 0, y.length);
     return new Job(api.multiply(shape, values, x), y);
   }
 
@@ -169,7 +169,13 @@ final class CallCases {
     Sparsity shape = Sparsity.stencil(rows);
     int[] values = Element.INT.generate(Input.UNIFORM, shape.columns().length);
     int[] x = uniform(shape.rows());
-    int[] y = Element.INT.tabulate(x.length, row -> shape.dot(row, values, x));
+    int[] y = new int[x.length];
+    Arrays.parallelSetAll(
+        y,
+        row ->
+            IntStream.range(shape.offsets()[row], shape.offsets()[row + 1])
+                .map(i -> values[i] * x[shape.columns()[i]])
+                .sum());
     return new Job(api.multiply(shape, values, x), y);
   }
 

@@ -72,27 +72,24 @@ record Sparsity(int[] offsets, int[] columns) {
     return type.tabulate(columns.length, i -> type.bitsOf(1 + (Input.mix(i) & 0x3fff)));
   }
 
-  int dot(int row, int[] values, int[] x) {
-    int sum = 0;
-    for (int i = offsets[row], end = offsets[row + 1]; i < end; i++) {
-      sum += values[i] * x[columns[i]];
+  /** The plain loop, over the rows from {@code from} up to {@code to}. */
+  void multiply(float[] values, float[] x, float[] y, int from, int to) {
+    for (int row = from; row < to; row++) {
+      float sum = 0;
+      for (int i = offsets[row], end = offsets[row + 1]; i < end; i++) {
+        sum += values[i] * x[columns[i]];
+      }
+      y[row] = sum;
     }
-    return sum;
   }
 
-  float dot(int row, float[] values, float[] x) {
-    float sum = 0;
-    for (int i = offsets[row], end = offsets[row + 1]; i < end; i++) {
-      sum += values[i] * x[columns[i]];
+  void multiply(double[] values, double[] x, double[] y, int from, int to) {
+    for (int row = from; row < to; row++) {
+      double sum = 0;
+      for (int i = offsets[row], end = offsets[row + 1]; i < end; i++) {
+        sum += values[i] * x[columns[i]];
+      }
+      y[row] = sum;
     }
-    return sum;
-  }
-
-  double dot(int row, double[] values, double[] x) {
-    double sum = 0;
-    for (int i = offsets[row], end = offsets[row + 1]; i < end; i++) {
-      sum += values[i] * x[columns[i]];
-    }
-    return sum;
   }
 }

@@ -1,23 +1,23 @@
 package io.upsweep.bench;
 
 import io.upsweep.Device;
-import io.upsweep.DeviceArray;
 import io.upsweep.SparseMatrix;
 import io.upsweep.TypedArray;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** y = A x on the CPU, beside the CSR loop in Java, serial and as a parallel stream. */
 final class SpmvCases {
-  /** Rows in a task of the parallel form. The loop over them keeps the call out of the hot part. */
+  /** Rows in a task of the parallel form, which is faster so than with a call for each row. */
   private static final int TASK_ROWS = 64;
 
-  private interface Rows {
-    void multiply(int from, int to);
+  private interface Loop<A> {
+    void multiply(A values, A x, A y, int from, int to);
   }
 
   private SpmvCases() {}
@@ -52,54 +52,41 @@ final class SpmvCases {
   }
 
   private static Contest floats(Device device, Sparsity shape) {
-    int size = shape.rows();
     float[] values = shape.values(Element.FLOAT);
-    float[] x = Element.FLOAT.generate(Input.SMALL, size);
-    float[] y = new float[size];
-    SparseMatrix matrix = device.csr(size, size, shape.offsets(), shape.columns(), values);
-    return contest(
-        matrix,
-        device.copyOf(x),
-        device.floats(size),
-        y,
-        (from, to) -> {
-          for (int row = from; row < to; row++) {
-            y[row] = shape.dot(row, values, x);
-          }
-        });
+    SparseMatrix a =
+        device.csr(shape.rows(), shape.rows(), shape.offsets(), shape.columns(), values);
+    return contest(a, Element.FLOAT, values, device::copyOf, shape::multiply);
   }
 
   private static Contest doubles(Device device, Sparsity shape) {
-    int size = shape.rows();
     double[] values = shape.values(Element.DOUBLE);
-    double[] x = Element.DOUBLE.generate(Input.SMALL, size);
-    double[] y = new double[size];
-    SparseMatrix matrix = device.csr(size, size, shape.offsets(), shape.columns(), values);
-    return contest(
-        matrix,
-        device.copyOf(x),
-        device.doubles(size),
-        y,
-        (from, to) -> {
-          for (int row = from; row < to; row++) {
-            y[row] = shape.dot(row, values, x);
-          }
-        });
+    SparseMatrix a =
+        device.csr(shape.rows(), shape.rows(), shape.offsets(), shape.columns(), values);
+    return contest(a, Element.DOUBLE, values, device::copyOf, shape::multiply);
   }
 
   private static <A> Contest contest(
-      SparseMatrix matrix, DeviceArray x, TypedArray<A, ?> ourY, A theirY, Rows loop) {
+      SparseMatrix matrix,
+      Element<A> type,
+      A values,
+      Function<A, TypedArray<A, ?>> upload,
+      Loop<A> loop) {
     int rows = (int) matrix.rows();
+    A x = type.generate(Input.SMALL, rows);
+    A y = type.allocate(rows);
+    TypedArray<A, ?> ourX = upload.apply(x);
+    TypedArray<A, ?> ourY = upload.apply(y);
     Runnable stream =
         () ->
             IntStream.range(0, rows / TASK_ROWS)
                 .parallel()
-                .forEach(task -> loop.multiply(task * TASK_ROWS, (task + 1) * TASK_ROWS));
+                .forEach(
+                    task -> loop.multiply(values, x, y, task * TASK_ROWS, (task + 1) * TASK_ROWS));
     return new Contest(
-        new Contender("Upsweep", () -> matrix.multiply(x, ourY)),
+        new Contender("Upsweep", () -> matrix.multiply(ourX, ourY)),
         List.of(
-            new Contender(Contender.jdk("loop"), () -> loop.multiply(0, rows)),
+            new Contender(Contender.jdk("loop"), () -> loop.multiply(values, x, y, 0, rows)),
             new Contender(Contender.jdk("parallel stream"), stream)),
-        () -> Objects.deepEquals(ourY.toArray(), theirY));
+        () -> Objects.deepEquals(ourY.toArray(), y));
   }
 }
