@@ -1,5 +1,4 @@
-// A slice's 32 lanes are summed apart whatever the vector width, so every target gives the same
-// bits.
+// Lanes are summed apart whatever the vector width, so every target gives the same bits.
 #include "spmv/cpu/kernel.hpp"
 
 #include <algorithm>
@@ -7,9 +6,8 @@
 
 #include "spmv/sliced/bundle.hpp"
 
-// These would add build time, and no instruction that this code uses.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2)
+// Other targets would add build time, and no instruction that this code uses.
+#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE2 | HWY_EMU128 | HWY_SCALAR))
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "spmv/cpu/kernel.cpp"
 #include <hwy/foreach_target.h>  // must precede highway.h

@@ -14,11 +14,12 @@ static_assert(kLanes == kWarpSize && kMaxWidth <= kWarpSize);
 /// The steps whose loads a lane has in flight at once.
 inline constexpr unsigned kBatch = 8;
 
-// Short slices wait on memory, so a multiprocessor should hold all the warps that it can.
-#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+// Short slices wait on memory, so a multiprocessor should hold all the warps that it can. The other
+// architectures hold fewer, or would spill.
+#if __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
 inline constexpr int kRegisters = 32;
 #else
-inline constexpr int kRegisters = 40;
+inline constexpr int kRegisters = 48;
 #endif
 
 __device__ inline unsigned lane() { return threadIdx.x % kLanes; }

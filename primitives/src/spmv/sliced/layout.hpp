@@ -3,8 +3,7 @@
 // A slice is the work of 32 lanes (a warp, or a few CPU vectors): at most 32 steps, in each of
 // which every lane takes one entry or none. Short rows get a lane each; longer ones are dealt
 // across 2 to 32 adjacent lanes. A row too long for a slice fills a bundle of eight, and one too
-// long for that is split into several bundles. So no lane has more than 32 entries, whatever the
-// matrix.
+// long for that is split into several bundles. So no lane ever has more than 32 entries.
 #pragma once
 
 #include <cstddef>
