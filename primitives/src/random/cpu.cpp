@@ -21,17 +21,21 @@ namespace hn = hwy::HWY_NAMESPACE;
 void fill_random_row(Md5Stream stream, std::uint32_t row, std::uint32_t* output) {
   constexpr hn::CappedTag<std::uint32_t, 16> kTag;
   constexpr std::size_t kLanes = hn::MaxLanes(kTag);
+  // Each step waits for the one before, so several vectors go through them side by side.
+  constexpr std::size_t kColumns = 4 * kLanes;
   // The compiler's own vectors have the operators that the shared definition is written with.
-  using Word [[gnu::vector_size(kLanes * sizeof(std::uint32_t))]] = std::uint32_t;
+  using Word [[gnu::vector_size(kColumns * sizeof(std::uint32_t))]] = std::uint32_t;
 
-  for (std::size_t first = 0; first < Md5Stream::kMaxColumns; first += kLanes) {
+  for (std::size_t first = 0; first < Md5Stream::kMaxColumns; first += kColumns) {
     Word column{};
-    for (std::size_t lane = 0; lane < kLanes; ++lane) column[lane] = first + lane;
+    for (std::size_t i = 0; i < kColumns; ++i) column[i] = first + i;
     Md5Stream::Block<Word> block{};
     stream.compute(row, column, block);
-    hn::StoreInterleaved4(hn::LoadU(kTag, &block.a[0]), hn::LoadU(kTag, &block.b[0]),
-                          hn::LoadU(kTag, &block.c[0]), hn::LoadU(kTag, &block.d[0]), kTag,
-                          output + (first * Md5Stream::kBlockWords));
+    for (std::size_t i = 0; i < kColumns; i += kLanes) {
+      hn::StoreInterleaved4(hn::LoadU(kTag, &block.a[i]), hn::LoadU(kTag, &block.b[i]),
+                            hn::LoadU(kTag, &block.c[i]), hn::LoadU(kTag, &block.d[i]), kTag,
+                            output + ((first + i) * Md5Stream::kBlockWords));
+    }
   }
 }
 
