@@ -32,8 +32,10 @@ void fill_random_row(Md5Stream stream, std::uint32_t row, std::uint32_t* output)
     Md5Stream::Block<Word> block{};
     stream.compute(row, column, block);
     for (std::size_t i = 0; i < kColumns; i += kLanes) {
-      hn::StoreInterleaved4(hn::LoadU(kTag, &block.a[i]), hn::LoadU(kTag, &block.b[i]),
-                            hn::LoadU(kTag, &block.c[i]), hn::LoadU(kTag, &block.d[i]), kTag,
+      const auto part = [&](const Word& word) HWY_ATTR {
+        return hn::LoadU(kTag, reinterpret_cast<const std::uint32_t*>(&word) + i);
+      };
+      hn::StoreInterleaved4(part(block.a), part(block.b), part(block.c), part(block.d), kTag,
                             output + ((first + i) * Md5Stream::kBlockWords));
     }
   }

@@ -7,14 +7,15 @@ namespace {
 
 constexpr unsigned kThreads = 256;
 
-__global__ void fill_random(Md5Stream stream, std::uint32_t* output, std::size_t length) {
+__global__ void fill_random(Md5Stream stream, std::uint32_t unit, std::uint32_t* output,
+                            std::size_t length) {
   const std::size_t index = (std::size_t{blockIdx.x} * kThreads) + threadIdx.x;
   const std::size_t first = index * Md5Stream::kBlockWords;
   if (first >= length) return;
 
   Md5Stream::Block<std::uint32_t> block;
   stream.compute(static_cast<std::uint32_t>(index / Md5Stream::kMaxColumns),
-                 static_cast<std::uint32_t>(index % Md5Stream::kMaxColumns), block);
+                 static_cast<std::uint32_t>(index % Md5Stream::kMaxColumns), block, unit);
 
   const std::size_t room = length - first;
   std::uint32_t* words = output + first;
@@ -33,7 +34,7 @@ __global__ void fill_random(Md5Stream stream, std::uint32_t* output, std::size_t
 void RandomBackend::cuda(CudaQueue& queue, Md5Stream stream, std::uint32_t* output,
                          std::size_t length) {
   const std::size_t blocks = ceil_div(length, kThreads * Md5Stream::kBlockWords);
-  launch(queue, fill_random, {.blocks = blocks, .threads = kThreads}, stream, output, length);
+  launch(queue, fill_random, {.blocks = blocks, .threads = kThreads}, stream, 1U, output, length);
 }
 
 }  // namespace upsweep::detail
