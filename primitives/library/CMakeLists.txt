@@ -35,7 +35,10 @@ add_library(Upsweep::cudpp ALIAS upsweep_cudpp)
 
 install(DIRECTORY ${headers} DESTINATION include)
 install(TARGETS upsweep_shared upsweep_cudpp EXPORT Upsweep LIBRARY DESTINATION lib)
-install(IMPORTED_RUNTIME_ARTIFACTS hwy::hwy hwy::hwy_contrib LIBRARY DESTINATION lib)
+get_target_property(highway_kind hwy::hwy TYPE)
+if(highway_kind STREQUAL SHARED_LIBRARY)
+  install(IMPORTED_RUNTIME_ARTIFACTS hwy::hwy hwy::hwy_contrib LIBRARY DESTINATION lib)
+endif()
 # conda-forge's compiler adds its environment to every RPATH.
 install(CODE [[
   set(folder "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib")
