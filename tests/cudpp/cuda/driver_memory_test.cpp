@@ -72,7 +72,9 @@ TEST_P(CudppOnGpu, APlanThatOutlivesItsContextFailsAndStillFreesItsScratch) {
   const auto pool_bytes = [&] {
     std::uint64_t bytes = 0;
     runtime().synchronize();
-    cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &bytes);
+    // Not the pool's count of bytes in use, which misses frees that are outside any stream.
+    cudaMemPoolTrimTo(pool, 0);
+    cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &bytes);
     return bytes;
   };
   const std::uint64_t before = pool_bytes();
@@ -80,7 +82,7 @@ TEST_P(CudppOnGpu, APlanThatOutlivesItsContextFailsAndStillFreesItsScratch) {
   CUcontext own = nullptr;
   CUDPPHandle sort = 0;
   DRIVER(cuCtxCreate, &own, nullptr, 0, 0);
-  ASSERT_EQ(cudppPlan(&sort, config(CUDPP_SORT_RADIX), 1 << 20, 1, 0), CUDPP_SUCCESS);
+  ASSERT_EQ(cudppPlan(&sort, config(CUDPP_SORT_RADIX), 1 << 24, 1, 0), CUDPP_SUCCESS);
   EXPECT_GT(pool_bytes(), before);
   DRIVER(cuCtxDestroy, own);
 
