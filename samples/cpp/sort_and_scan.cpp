@@ -45,7 +45,7 @@ bool sort_and_scan(std::vector<unsigned> numbers) {
 
 int main() try {
   std::vector<unsigned> numbers(1'000'000);
-  std::ranges::generate(numbers, std::mt19937(1));
+  std::ranges::generate(numbers, std::mt19937(std::random_device()()));
   const bool right = sort_and_scan(numbers);
   std::cout << (right ? "The results match\n" : "MISMATCH\n");
   return right ? 0 : 1;

@@ -12,7 +12,7 @@ class CudppTest : public ::testing::TestWithParam<std::string> {
  protected:
   CudppTest() { set_preference(parse_preference(GetParam())); }
 
-  ~CudppTest() override {
+  void TearDown() override {
     for (const CUDPPHandle made : plans_) EXPECT_EQ(cudppDestroyPlan(made), CUDPP_SUCCESS);
     for (void* memory : allocations_) runtime().release(cudart::Memory::device, memory);
     set_preference(before_);

@@ -117,9 +117,9 @@ TEST_P(CudppMisuse, APlanMayBeDestroyedWhileSixteenThreadsUseIt) {
   CUDPPHandle shared = 0;
   ASSERT_EQ(cudppPlan(&shared, config(CUDPP_REDUCE), kLength, 1, 0), CUDPP_SUCCESS);
   std::atomic<int> calls = 0;
-  std::vector<std::jthread> threads;
-  for (int i = 0; i < 16; ++i) {
-    threads.emplace_back([&, sum = put(Ints{0})] {
+  std::vector<std::jthread> threads(16);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&, sum = put(Ints{0})] {
       CUDPPResult result = CUDPP_SUCCESS;
       while ((result = cudppReduce(shared, sum, ones, kLength)) == CUDPP_SUCCESS) {
         EXPECT_EQ(get(sum, 1)[0], kLength);

@@ -12,7 +12,7 @@ using namespace detail;
 std::optional<Extent> find_cuda_allocation(const void* address, std::size_t bytes) {
   const auto start = reinterpret_cast<CUdeviceptr>(address);
   CUdeviceptr seen_by_kernels = 0;
-  void* seen_by_host = nullptr;
+  std::uintptr_t seen_by_host = 0;
   CUdeviceptr range_start = 0;
   std::size_t range_bytes = 0;
   std::array attributes{CU_POINTER_ATTRIBUTE_DEVICE_POINTER, CU_POINTER_ATTRIBUTE_HOST_POINTER,
@@ -32,7 +32,7 @@ std::optional<Extent> find_cuda_allocation(const void* address, std::size_t byte
     if (driver().address_range(&piece, &piece_bytes, end) != CUDA_SUCCESS) break;
     end = piece + piece_bytes;
   }
-  return Extent{.bytes = end - start, .host_can_reach = seen_by_host == address};
+  return Extent{.bytes = end - start, .host_can_reach = seen_by_host == start};
 }
 
 }  // namespace upsweep::cudart
