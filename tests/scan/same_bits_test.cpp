@@ -12,9 +12,10 @@ namespace {
 
 class ScanBits : public DeviceTest {
  protected:
-  ~ScanBits() override {
+  void TearDown() override {
     set_max_threads(threads_);
     hwy::SetSupportedTargetsForTest(0);
+    DeviceTest::TearDown();
   }
 
   /// The results of a scan, a scan by rows and a reduction, one after the other.

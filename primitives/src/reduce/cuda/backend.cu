@@ -1,6 +1,7 @@
 // Reduction in one launch. CUB's takes two, and orders float sums by the input's alignment.
 #include <algorithm>
 #include <cub/block/block_reduce.cuh>
+#include <cub/thread/thread_load.cuh>
 
 #include "reduce/backend.hpp"
 #include "runtime/cuda/launch.cuh"
@@ -79,7 +80,8 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
       if (is_last) __threadfence();
     }
     if (__syncthreads_or(is_last) == 0) return;
-    const Value own = threadIdx.x < gridDim.x ? __ldcg(totals + threadIdx.x) : Operator::kNeutral;
+    const Value own = threadIdx.x < gridDim.x ? cub::ThreadLoad<cub::LOAD_CG>(totals + threadIdx.x)
+                                              : Operator::kNeutral;
     total = BlockReduce(storage).Reduce(own, apply);
   }
   if (threadIdx.x == 0) *result = op.decode(length == 0 ? op.start : total);

@@ -6,6 +6,8 @@
 
 #include <cuda_pipeline_primitives.h>
 
+#include <cub/thread/thread_store.cuh>
+
 #include "scan/cuda/pack.cuh"
 #include "scan/cuda/tiling.hpp"
 
@@ -131,7 +133,8 @@ class Tile {
     const unsigned whole = whole_packs(array);
 #pragma unroll 4
     for (unsigned pack = threadIdx.x; pack < whole; pack += kTileThreads) {
-      __stcs(reinterpret_cast<uint4*>(array + placement_.of(pack * kLanes<T>)), packs()[pack]);
+      auto* target = reinterpret_cast<uint4*>(array + placement_.of(pack * kLanes<T>));
+      cub::ThreadStore<cub::STORE_CS>(target, packs()[pack]);
     }
 #pragma unroll 4
     for (unsigned i = (whole * kLanes<T>)+threadIdx.x; i < count_; i += kTileThreads) {
