@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <memory>
 #include <string>
-#include <utility>
 
 #include "harness/bench.hpp"
 #include "runtime/cuda/status.hpp"
@@ -13,11 +12,11 @@ namespace upsweep::bench {
 
 /// `call(storage, bytes)` passes both on to CUB, with `stream()`. The storage is reserved here.
 template <class Call>
-Peer cub_peer(std::string name, Call call) {
+Peer cub_peer(const std::string& name, Call call) {
   std::size_t bytes = 0;
   detail::check(call(nullptr, bytes), "sizing CUB's storage");
   const auto storage = std::make_shared<Array>(gpu().allocate(Type::u8, bytes + 1));
-  return Peer{.name = std::move(name), .run = [=]() mutable {
+  return Peer{.name = name, .run = [=]() mutable {
                 detail::check(call(storage->span().data, bytes), "calling CUB");
               }};
 }
