@@ -11,4 +11,10 @@ std::vector<std::string> backends() {
   return {"cpu"};
 }
 
+std::vector<std::string> gpu_backends() {
+  std::vector<std::string> all = backends();
+  std::erase(all, "cpu");
+  return all;
+}
+
 }  // namespace upsweep::testing

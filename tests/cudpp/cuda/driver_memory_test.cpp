@@ -26,11 +26,7 @@ class CudppOnGpu : public CudppTest {
     runtime().synchronize();
   }
 };
-INSTANTIATE_TEST_SUITE_P(, CudppOnGpu,
-                         ::testing::ValuesIn(std::vector<std::string>(backends().size() - 1,
-                                                                      "cuda")),
-                         [](const auto& instance) { return instance.param; });
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(CudppOnGpu);
+UPSWEEP_RUN_ON_THE_GPU(CudppOnGpu);
 
 TEST_P(CudppOnGpu, KnowsTheEndsOfPinnedManagedAndPoolMemory) {
   for (const auto kind : {cudart::Memory::pinned, cudart::Memory::managed}) {

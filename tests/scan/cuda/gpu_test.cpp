@@ -82,15 +82,7 @@ TEST_P(ScanOnGpu, LargeBeyond32Bits) {
   EXPECT_THAT(tail(), ::testing::ElementsAre(249, 250, 1, 2));
 }
 
-std::vector<std::string> gpu_backends() {
-  std::vector<std::string> names = backends();
-  std::erase(names, "cpu");
-  return names;
-}
-
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(ScanOnGpu);
-INSTANTIATE_TEST_SUITE_P(, ScanOnGpu, ::testing::ValuesIn(gpu_backends()),
-                         [](const auto& instance) { return instance.param; });
+UPSWEEP_RUN_ON_THE_GPU(ScanOnGpu);
 
 }  // namespace
 }  // namespace upsweep::testing

@@ -8,13 +8,7 @@ namespace upsweep::testing {
 namespace {
 
 class SpmvGraph : public DeviceTest {};
-INSTANTIATE_TEST_SUITE_P(, SpmvGraph, ::testing::ValuesIn([] {
-                           std::vector<std::string> gpus = backends();
-                           std::erase(gpus, "cpu");
-                           return gpus;
-                         }()),
-                         [](const auto& instance) { return instance.param; });
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(SpmvGraph);
+UPSWEEP_RUN_ON_THE_GPU(SpmvGraph);
 
 TEST_P(SpmvGraph, ARecordedMultiplyReplays) {
   const SparseMatrix matrix = with_row_lengths({3, 20'000}, 20'000, 10).on(device, Type::f64);

@@ -1,0 +1,106 @@
+// The sample sort as a back end: its scratch and its one launch.
+#pragma once
+
+#include <algorithm>
+
+#include "runtime/scratch.hpp"
+#include "sort/cuda/sample/kernels.cuh"
+#include "sort/cuda/sorters.hpp"
+
+namespace upsweep::detail::sample {
+
+/// Below this, a block's fixed costs outweigh what more blocks gain.
+inline constexpr std::size_t kShortestTile = 2048;
+
+template <class Tile>
+class Sorter final : public SortBackend {
+  using Key = typename Tile::Key;
+  using Value = typename Tile::Value;
+
+ public:
+  static constexpr std::size_t kSharedBytes = sizeof(typename Tile::Shared);
+
+  static bool runs_on(const CudaQueue& queue) {
+    return queue.gpu().shared_bytes_per_block >= 2 * kSharedBytes && has_code(rounds_kernel<Tile>);
+  }
+
+  Sorter(CudaQueue& queue, const SortSpec& spec) : queue_(queue), scratch_(queue) {
+    work_.order = KeyOrder<Key>::of(spec.key_type, spec.descending);
+    allow_shared_memory(one_tile_kernel<Tile>, kSharedBytes);
+    allow_shared_memory(rounds_kernel<Tile>, kSharedBytes);
+    blocks_ = resident_blocks(queue, rounds_kernel<Tile>, kThreads, kSharedBytes);
+  }
+
+  void reserve(std::size_t capacity) override {
+    if (capacity <= capacity_) return;
+    capacity_ = Tile::kCapacity;
+    scratch_.reserve(lay_out(nullptr, capacity));
+    lay_out(scratch_.data(), capacity);
+    capacity_ = capacity;
+  }
+
+  void sort(const SortArrays& arrays) override {
+    work_.input = {static_cast<const Key*>(arrays.keys), static_cast<const Value*>(arrays.values)};
+    work_.output = {static_cast<Key*>(arrays.sorted_keys),
+                    static_cast<Value*>(arrays.sorted_values)};
+    work_.length = arrays.length;
+    if (arrays.length <= Tile::kCapacity) {
+      launch(queue_, one_tile_kernel<Tile>, {1, kThreads, kSharedBytes}, work_);
+      return;
+    }
+    // Tiles fill whole waves of blocks, with room for the short last tile of each stripe.
+    const std::size_t stripes = arrays.length > Tile::kOneSplit ? blocks_ / 6 : 0;
+    const std::size_t waves = ceil_div((arrays.length / Tile::kCapacity) + 1 + stripes, blocks_);
+    const std::size_t per_block =
+        round_up(ceil_div(arrays.length, (waves * blocks_) - stripes), kWarpSize);
+    const auto bounded = [](std::size_t length) {
+      return static_cast<std::uint32_t>(
+          std::clamp<std::size_t>(length, kShortestTile, Tile::kCapacity));
+    };
+    work_.tile_length = bounded(per_block);
+    // Jobs come out shorter than their limit, and a second job for some blocks would double the
+    // time.
+    work_.job_length = bounded(per_block * 3 / 2);
+    const std::size_t blocks = std::min(blocks_, ceil_div(2 * arrays.length, work_.job_length));
+    launch(queue_, rounds_kernel<Tile>, {blocks, kThreads, kSharedBytes, true}, work_);
+  }
+
+ private:
+  /// Sizes every list for the worst that any input up to `capacity` can do. Returns their bytes.
+  std::size_t lay_out(void* block, std::size_t capacity) {
+    // A range is longer than a tile's capacity, and a coarse one has fewer stripes than tiles.
+    const std::size_t splits[] = {capacity / Tile::kOneSplit, capacity / Tile::kCapacity};
+    const std::size_t full_tiles = splits[kFine] + (2 * blocks_);
+    Carver carver(block);
+    work_.spare = {carver.take<Key>(capacity), carver.take<Value>(Tile::kPairs ? capacity : 0)};
+    work_.counts = carver.take<RoundCounts>(2);
+    for (const Level level : {kCoarse, kFine}) {
+      const std::size_t tiles = full_tiles + splits[level];
+      work_.levels[level] = {
+          .splits = {carver.take<Split>(splits[level]), carver.take<Split>(splits[level])},
+          .classifiers = carver.take<Classifier<Key>>(splits[level]),
+          .totals = carver.take<unsigned long long>(splits[level] * kMaxBins),
+          .tiles = carver.take<Task>(tiles),
+          .table = carver.take<std::uint16_t>(tiles * kMaxBins)};
+    }
+    // At worst each bin is a job of its own, and long ones are cut into pieces.
+    work_.jobs = carver.take<Task>((6 * full_tiles) + (kMinBins * splits[kFine]));
+    work_.tallied = carver.take<bool>(blocks_);
+    work_.tally = carver.take<Tally<Key, unsigned long long>>(1);
+    return carver.bytes();
+  }
+
+  CudaQueue& queue_;
+  Scratch scratch_;
+  typename Tile::Work work_{};
+  std::size_t blocks_ = 0;
+  std::size_t capacity_ = Tile::kCapacity;
+};
+
+template <class Key, class Value>
+std::unique_ptr<SortBackend> make_sort(CudaQueue& queue, const SortSpec& spec) {
+  using Backend = Sorter<Tile<Key, Value>>;
+  return Backend::runs_on(queue) ? std::make_unique<Backend>(queue, spec) : nullptr;
+}
+
+}  // namespace upsweep::detail::sample

@@ -1,0 +1,170 @@
+// What the phases of the sample sort leave in device memory for one another.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "sort/cuda/sorters.hpp"
+#include "sort/key_order.hpp"
+
+namespace upsweep::detail::sample {
+
+/// One thread of a block looks after one bin.
+inline constexpr unsigned kThreads = 512;
+inline constexpr unsigned kMaxBins = kThreads;
+inline constexpr unsigned kMinBins = 8;
+
+/// A long range is split twice, first into stripes; a shorter one, or a stripe, once.
+enum Level : std::uint8_t { kCoarse, kFine };
+
+/// A block's share of a phase: at most one tile of elements, and where they go.
+///
+/// A split never moves a key out of its tile. It groups the tile by bin, and notes in the tile's
+/// row of a table where each bin ends. Neighbouring bins are therefore one run in each tile.
+struct alignas(16) Task {
+  enum Kind : std::uint8_t { kSort, kCopy, kFill, kNone };
+
+  /// The position of the first element if `rows` is 0, else that of the first tile with a run.
+  std::uint64_t source;
+  std::uint64_t destination;
+  /// How many elements of the runs belong to earlier tasks. Only for kCopy may that exceed a run.
+  std::uint64_t skip;
+  /// The split that the tile belongs to; or, for kFill, the key.
+  std::uint64_t subject;
+  /// A tile's own row in the table of its level.
+  std::uint32_t own_row;
+  std::uint32_t first_row;
+  std::uint32_t rows;
+  std::uint16_t length;
+  /// How many elements of the last run belong to later tasks. Not known for kCopy.
+  std::uint16_t leave;
+  std::uint16_t first_bin;
+  std::uint16_t end_bin;
+  Kind kind;
+  /// A hint that the keys are clustered or repeat.
+  bool uneven;
+};
+
+/// Spreads the offsets from 0 to `range` evenly over the bins, keeping their order.
+template <class Key>
+struct LinearMap {
+  Key range;
+  std::uint32_t shift;
+  std::uint32_t scale;
+};
+
+inline constexpr unsigned kMaxCurves = 2;
+
+/// Gives each encoded key a bin, so that lower keys never get higher bins.
+template <class Key>
+struct alignas(16) Classifier {
+  union {
+    /// If `depth` is not 0: the lowest key of each bin but the first, as a search tree that is
+    /// stored level by level from index 1.
+    Key tree[kMaxBins];
+    /// Otherwise the key's place on `line` goes through `curve_count` piecewise linear curves. An
+    /// entry has the width of a piece's image in its high half and the start in its low half.
+    std::uint32_t curves[kMaxCurves][kMaxBins];
+  };
+  /// A bit for each bin that can hold only one value.
+  std::uint32_t constant[kMaxBins / 32];
+  Key lowest;
+  LinearMap<Key> line;
+  std::uint32_t bins;
+  std::uint32_t depth;
+  std::uint32_t curve_count;
+};
+
+/// A range of the output whose keys are being cut into bins.
+struct Split {
+  static constexpr std::uint32_t kNoParent = ~0U;
+
+  std::uint64_t begin;
+  std::uint64_t length;
+  /// Indexes both the tasks and the table's rows.
+  std::uint32_t first_tile;
+  /// For a stripe, the coarse split and the bin of it that holds the keys.
+  std::uint32_t parent = kNoParent;
+  std::uint32_t parent_bin = 0;
+};
+
+/// Below this length, merging the blocks' tallies costs more than sorting.
+inline constexpr std::uint64_t kShortestTally = std::uint64_t{1} << 22;
+
+/// A hash table of distinct keys and how often each occurs.
+template <class Key, class Count>
+struct Tally {
+  static constexpr unsigned kSlotBits = 12;
+  static constexpr unsigned kSlots = 1U << kSlotBits;
+  static constexpr unsigned kMaxDistinct = kSlots / 2;
+
+  /// 0 marks a free slot. The key 0 itself is counted in the slot after the last.
+  Key keys[kSlots];
+  Count counts[kSlots + 1];
+  std::uint32_t distinct;
+};
+
+/// The lengths of a round's lists, and how many tasks of each have been taken.
+struct RoundCounts {
+  std::uint32_t splits[2];
+  std::uint32_t tiles[2];
+  std::uint32_t tiles_taken[2];
+  std::uint32_t jobs;
+  std::uint32_t jobs_taken;
+};
+
+template <class Key>
+struct LevelMemory {
+  /// Of even and of odd rounds: one round lists the ranges that it leaves to the next.
+  Split* splits[2];
+  Classifier<Key>* classifiers;
+  /// kMaxBins for each split: the sizes of its bins.
+  unsigned long long* totals;
+  Task* tiles;
+  /// kMaxBins for each tile.
+  std::uint16_t* table;
+};
+
+template <class Key, class Value>
+struct Arrays {
+  Key* keys;
+  Value* values;
+
+  [[nodiscard]] UPSWEEP_HOST_DEVICE Arrays<const Key, const Value> to_read() const {
+    return {keys, values};
+  }
+};
+
+/// The kernel's argument. In all three pairs of arrays, keys have the caller's own bits.
+template <class Key, class Value>
+struct Work {
+  Arrays<const Key, const Value> input;
+  Arrays<Key, Value> output;
+  Arrays<Key, Value> spare;
+  std::uint64_t length;
+  KeyOrder<Key> order;
+  /// Both are the block's capacity, except where shorter ones keep more of the GPU busy.
+  std::uint32_t tile_length;
+  std::uint32_t job_length;
+
+  RoundCounts* counts;  // of even and of odd rounds
+  LevelMemory<Key> levels[2];
+  Task* jobs;
+  /// For keys alone: whether each block could tally its share, and then the tally of all.
+  bool* tallied;
+  Tally<Key, unsigned long long>* tally;
+};
+
+/// What a block is working through.
+template <class Key, class Value>
+struct Phase {
+  const Task* tasks;
+  std::uint32_t count;
+  std::uint32_t* taken;
+  /// For tasks without runs, and for those with.
+  Arrays<const Key, const Value> from[2];
+  const std::uint16_t* from_table;
+  Arrays<Key, Value> to;
+};
+
+}  // namespace upsweep::detail::sample

@@ -1,0 +1,239 @@
+// Inputs that take the GPU's sort down each of its paths.
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+#include <random>
+
+#include "runtime/backend.hpp"
+#include "runtime/cuda/cuda_queue.hpp"
+#include "runtime/threads.hpp"
+#include "sort/check.hpp"
+#include "sort/cuda/sample/places.hpp"
+#include "sort/cuda/sample/tasks.hpp"
+#include "sort/inputs.hpp"
+#include "support/arrays.hpp"
+#include "support/device_test.hpp"
+
+namespace upsweep::testing {
+namespace {
+
+namespace sample = detail::sample;
+
+/// A configuration for each kernel, and the elements in its tiles.
+struct Kernel {
+  SortConfig config;
+  std::size_t tile;
+
+  [[nodiscard]] std::size_t one_split() const { return tile * sample::kMaxBins / 3; }
+};
+
+const std::array kKernels{
+    Kernel{{Type::f32}, 14'336},        Kernel{{Type::i64, 0, true}, 7168},
+    Kernel{{Type::i32, 4, true}, 9216}, Kernel{{Type::u32, 8}, 7168},
+    Kernel{{Type::f64, 4}, 7168},       Kernel{{Type::u64, 8}, 7168},
+};
+
+class GpuSort : public DeviceTest {
+ protected:
+  /// Compares with the CPU back end, which shares no sorting code, and which the oracle checks;
+  /// the oracle itself would take minutes for all these. Odd turns sort misaligned, in place.
+  void check_against_cpu(const SortConfig& config, const Column& keys, std::size_t turn) {
+    SCOPED_TRACE(::testing::Message() << keys.length() << " keys of " << name_of(config.key_type)
+                                      << ", " << config.value_bytes << "-byte values");
+    const std::size_t length = keys.length();
+    const bool pairs = config.value_bytes > 0;
+    const bool in_place = turn % 2 == 1;
+    const Column values = make_values(config.value_bytes, pairs ? length : 0);
+    const Guarded sorted_keys(device, keys.type(), length, turn % 4);
+    const Guarded sorted_values(device, values.type(), values.length(), in_place ? 1 : 0);
+    const Array given_keys = device.copy_of(keys.view());
+    const Array given_values = device.copy_of(values.view());
+    if (in_place) {
+      device.copy(given_keys, sorted_keys);
+      device.copy(given_values, sorted_values);
+    }
+    const ConstSpan from_keys = in_place ? sorted_keys : given_keys.span();
+    const ConstSpan from_values = in_place ? sorted_values : given_values.span();
+    const SortPlan plan(device, config, length);
+    pairs ? plan.run(from_keys, from_values, sorted_keys, sorted_values)
+          : plan.run(from_keys, sorted_keys);
+
+    const Column expected_keys = keys;  // NOLINT(performance-unnecessary-copy-initialization)
+    const SortPlan on_cpu(Device::cpu(), config, length);
+    pairs ? on_cpu.run(expected_keys.view(), values.view()) : on_cpu.run(expected_keys.view());
+    EXPECT_TRUE(same_bits(Column(device, sorted_keys), expected_keys));
+    EXPECT_TRUE(same_bits(Column(device, sorted_values), values));
+  }
+
+  void check_shape(const Kernel& kernel, std::string_view shape, std::size_t length) {
+    SCOPED_TRACE(shape);
+    ++turn_;
+    check_against_cpu(kernel.config, make_keys(shape, kernel.config.key_type, length, turn_),
+                      turn_ / 2);
+  }
+
+  /// Keys alone, of both widths, where key `i` is `key_at(i)` spread over all bits.
+  template <class KeyAt>
+  void check_keys(std::size_t length, KeyAt key_at) {
+    std::vector<std::uint64_t> wide(length);
+    for (std::size_t i = 0; i < length; ++i) wide[i] = key_at(i) * 0x9e3779b97f4a7c15;
+    check_against_cpu({Type::i64}, Column(wide), ++turn_);
+    check_against_cpu(
+        {Type::f32, 0, true},
+        [&] {
+          Column narrow(Type::f32, length);
+          std::ranges::copy(wide, narrow.as<std::uint32_t>().begin());
+          return narrow;
+        }(),
+        turn_ + 1);
+  }
+
+ private:
+  std::size_t turn_ = 0;
+};
+UPSWEEP_RUN_ON_THE_GPU(GpuSort);
+
+TEST_P(GpuSort, LengthsAroundATile) {
+  for (const Kernel& kernel : kKernels) {
+    for (const std::size_t length : {kernel.tile - 1, kernel.tile, kernel.tile + 1}) {
+      for (const std::string_view shape : {"uniform", "zipf"}) {
+        check_sort(device, kernel.config, make_keys(shape, kernel.config.key_type, length, length));
+      }
+    }
+  }
+}
+
+TEST_P(GpuSort, LengthsAroundTheLongestSingleSplit) {
+  for (const Kernel& kernel : kKernels) {
+    check_shape(kernel, "uniform", kernel.one_split());
+    check_shape(kernel, "zipf", kernel.one_split() + 1);
+  }
+}
+
+TEST_P(GpuSort, EveryShapeInALargeInput) {
+  for (std::size_t turn = 0; const std::string_view shape : key_shapes()) {
+    check_shape(kKernels[turn % 2], shape, 3'000'017);
+    check_shape(kKernels[2 + (turn % 4)], shape, 1'700'003);
+    ++turn;
+  }
+}
+
+// A stripe then has more runs than a block has threads, and in ordered input most are empty.
+TEST_P(GpuSort, LargeStripesOfManyRuns) {
+  for (const Kernel& kernel : {kKernels[0], kKernels[2], kKernels[5]}) {
+    for (const std::string_view shape : {"nearly sorted", "half one key", "zipf"}) {
+      check_shape(kernel, shape, (kernel.tile * 1200) + 5);
+    }
+  }
+}
+
+TEST_P(GpuSort, KeysThatTheSampleMissesTakeFurtherRounds) {
+  for (const Kernel& kernel : {kKernels[0], kKernels[1], kKernels[2], kKernels[5]}) {
+    for (const std::size_t length : {kernel.one_split() / 2, kernel.one_split() * 6 / 5}) {
+      // All keys are small, except at any place that a first sample can pick.
+      Column keys = make_keys("uniform", kernel.config.key_type, length, length);
+      const std::size_t width = size_of(keys.type());
+      const auto top_byte = [&](std::size_t i) -> auto& {
+        return keys.as<std::uint8_t>().data()[(i * width) + width - 1];
+      };
+      for (std::size_t i = 0; i < length; ++i) top_byte(i) = 0;
+      const unsigned step = length > kernel.one_split() ? 32 : 8 * sample::kMaxBins;
+      for (unsigned samples = step; samples <= std::max(step, 1024U); samples += step) {
+        const sample::SamplePlaces places(length, samples, 0);
+        for (unsigned i = 0; i < samples; ++i) top_byte(places[i]) = 1 + (i % 100);
+      }
+      check_against_cpu(kernel.config, keys, length);
+    }
+  }
+}
+
+TEST_P(GpuSort, FewDistinctKeysAreTallied) {
+  std::mt19937_64 random(1);
+  check_keys(sample::kShortestTally + 3, [&](std::size_t) { return random() % 1000; });
+}
+
+TEST_P(GpuSort, LargeTalliesAtTheirLimits) {
+  constexpr std::size_t kLength = sample::kShortestTally + 3;
+  constexpr std::size_t kMost = sample::Tally<int, int>::kMaxDistinct;
+  std::mt19937_64 random(2);
+  check_keys(kLength, [](std::size_t) { return 0UL; });
+  // Rare keys pass the first look, and then just fit, or overflow the tally of all.
+  for (const std::size_t distinct : {kMost, kMost + 1}) {
+    check_keys(kLength, [&](std::size_t i) { return 1 + (i % 64 == 0 ? i / 64 % distinct : 0); });
+  }
+  // The last blocks give up late.
+  check_keys(kLength, [&](std::size_t i) { return i < kLength - 20'000 ? i % 3 : random(); });
+}
+
+TEST_P(GpuSort, TakesOneLaunch) {
+  if (detail::as_cuda(device.queue()).gpu().architecture != 90)
+    GTEST_SKIP() << "only Hopper is sure to run the sample sort";
+  for (const std::size_t length : {100, 10'000, 100'000}) {
+    Array keys = device.copy_of(random_bits<double>(length, 1));
+    const SortPlan plan(device, {Type::f64}, length);
+    const std::uint64_t before = device.counters().launches;
+    plan.run(keys, keys);
+    EXPECT_EQ(device.counters().launches - before, 1);
+  }
+}
+
+TEST_P(GpuSort, ACardWithLessSharedMemoryUsesCub) {
+  detail::as_cuda(device.queue()).cap_shared_memory(64 * detail::kKiB);
+  std::size_t turn = 0;
+  for (const Type type : {Type::i32, Type::u32, Type::f32, Type::i64, Type::f64}) {
+    for (const std::size_t value_bytes : {0, 4, 8}) {
+      for (const Placement placement : {Placement::separate, Placement::keys_in_place}) {
+        ++turn;
+        check_sort(device, {type, value_bytes, turn % 3 == 0},
+                   make_keys("special", type, 20'001, turn), placement, turn % 5);
+      }
+    }
+  }
+  Array keys = device.zeros(Type::f32, 100);
+  const std::uint64_t before = device.counters().launches;
+  SortPlan(device, {Type::f32}, 100).run(keys, keys);
+  EXPECT_EQ(device.counters().launches - before, 3) << "encoding, CUB and decoding";
+}
+
+TEST_P(GpuSort, LargeInputOfMoreThanTwoToThe32Ints) {
+  constexpr std::size_t kLength = (std::size_t{1} << 32) + 41;
+  constexpr std::size_t kPeriod = 10'000'019;
+  // Index i holds 400 * (i * 7919 mod kPeriod), and all kPeriod values occur equally often, but for
+  // those of the last, incomplete period.
+  std::vector<std::uint32_t> period(kPeriod);
+  std::vector<std::uint64_t> ends(kPeriod, kLength / kPeriod);
+  for (std::size_t i = 0; i < kPeriod; ++i) {
+    period[i] = 400 * (i * 7919 % kPeriod);
+    if (i < kLength % kPeriod) ++ends[period[i] / 400];
+  }
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  Array array = device.allocate(Type::u32, kLength);
+  const Span keys = array;
+  device.upload(HostView(period), keys.slice(0, kPeriod));
+  for (std::size_t done = kPeriod; done < kLength; done *= 2) {
+    const std::size_t count = std::min(done, kLength - done);
+    device.copy(keys.slice(0, count), keys.slice(done, done + count));
+  }
+  SortPlan(device, {Type::u32}, kLength).run(keys, keys);
+
+  std::vector<std::uint32_t> part(std::size_t{1} << 26);
+  std::atomic<std::size_t> wrong = 0;
+  for (std::size_t at = 0; at < kLength; at += part.size()) {
+    const std::size_t count = std::min(part.size(), kLength - at);
+    device.download(keys.slice(at, at + count), HostView(part.data(), count, Type::u32));
+    detail::parallel_ranges(count, 1 << 20, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t key = std::ranges::upper_bound(ends, at + begin) - ends.begin(); begin < end;
+           ++key) {
+        const std::size_t stop = std::min(end, ends[key] - at);
+        if (part[begin] != 400 * key ||
+            std::memcmp(&part[begin], &part[begin] + 1, 4 * (stop - begin - 1)) != 0)
+          ++wrong;
+        begin = stop;
+      }
+    });
+  }
+  EXPECT_EQ(wrong, 0);
+}
+
+}  // namespace
+}  // namespace upsweep::testing
