@@ -23,7 +23,7 @@ Counters Queue::counters() const {
 
 void* Queue::allocate(std::size_t bytes) {
   if (bytes == 0) return nullptr;
-  if (allocations_until_failure > 0 && --allocations_until_failure == 0) {
+  if (allocations_until_failure > 0 && allocations_until_failure.fetch_sub(1) == 1) {
     throw OutOfMemory("a test made this allocation fail");
   }
   void* memory = obtain_memory(bytes);

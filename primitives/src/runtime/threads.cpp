@@ -57,7 +57,7 @@ class Loop : public std::enable_shared_from_this<Loop> {
         if (!failed_.test_and_set()) failure_ = std::current_exception();
       }
     }
-    if (finished > 0 && (finished_ += finished) == tasks_) {
+    if (finished > 0 && finished_.fetch_add(finished) + finished == tasks_) {
       done_.test_and_set();
       done_.notify_one();
     }
