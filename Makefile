@@ -45,8 +45,8 @@ MAVEN := mvn --batch-mode --no-transfer-progress
 MVN := $(MAVEN) --file java/pom.xml
 COLLECT_JARS := mkdir -p dist/lib && rm -f dist/lib/*.jar && cp java/*/target/*.jar dist/lib
 
-.PHONY: setup configure natives jars all-java demo test test-cpp test-java test-package bench \
-  dist bundle lint format clean
+.PHONY: setup configure natives jars all-java demo test test-cpp test-java test-package \
+  test-samples bench dist bundle lint format clean
 .DELETE_ON_ERROR:
 # Ninja uses every core, and two of them must not share a build folder.
 .NOTPARALLEL:
@@ -95,7 +95,7 @@ demo: jars
 	  java --enable-native-access=ALL-UNNAMED -cp 'dist/lib/*' "$$sample" || exit; \
 	done
 
-test: test-cpp test-java $(if $(FILTER),,test-package)
+test: test-cpp test-java $(if $(FILTER),,test-package test-samples)
 
 test-cpp: configure
 	cmake --build build --target upsweep_tests
@@ -107,6 +107,9 @@ test-java: natives $(TEST_JDK_HOME)/release
 test-package: configure
 	cmake --build build --target upsweep_shared
 	ctest --test-dir build --output-on-failure --tests-regex package
+
+test-samples: jars
+	tests/samples/test.sh
 
 # The natives, and every jar and class, tests and benchmarks included.
 all-java: natives

@@ -9,11 +9,13 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -23,6 +25,7 @@ import java.util.zip.GZIPInputStream;
 public class SparseMultiply {
   private static final int GRID = 700;
   private static final int RUNS = 50;
+  private static final Pattern FORTRAN_EXPONENT = Pattern.compile("d|(?<=[0-9.])(?=[-+])");
 
   /**
    * The product by plain Java, and the size of each row's terms, which scales the tolerance. {@code
@@ -56,6 +59,9 @@ public class SparseMultiply {
         Reference reference = new Reference(GRID * GRID, 0);
         check(multiply(laplacian(device, reference)), reference);
       }
+    } catch (UncheckedIOException badFile) {
+      System.err.println(badFile.getMessage());
+      System.exit(1);
     }
   }
 
@@ -147,15 +153,26 @@ public class SparseMultiply {
     while (text.isEmpty()) {
       text = lines.next().split("%", 2)[0].strip();
     }
-    return Arrays.stream(text.replace('d', 'e').split("\\s+"))
-        .mapToDouble(Double::parseDouble)
-        .toArray();
+    return Arrays.stream(text.split("\\s+")).mapToDouble(SparseMultiply::parse).toArray();
+  }
+
+  /** Takes Fortran's exponents too: 2d-3 and 0.2-002. */
+  private static double parse(String number) {
+    if (number.contains("n")) {
+      return Double.parseDouble(number.replaceFirst("inf.*", "Infinity").replace("nan", "NaN"));
+    }
+    return Double.parseDouble(FORTRAN_EXPONENT.matcher(number).replaceFirst("e"));
   }
 
   private static void check(double[] y, Reference reference) {
     for (int row = 0; row < y.length; row++) {
-      if (!(Math.abs(y[row] - reference.y[row]) <= 1e-10 * reference.scale[row])) {
-        throw new AssertionError("row " + row + " is " + y[row] + ", not " + reference.y[row]);
+      double expected = reference.y[row];
+      boolean matches =
+          Double.isFinite(expected)
+              ? Math.abs(y[row] - expected) <= 1e-10 * reference.scale[row]
+              : Double.compare(y[row], expected) == 0;
+      if (!matches) {
+        throw new AssertionError("row " + row + " is " + y[row] + ", not " + expected);
       }
     }
     System.out.println("  every row matches plain Java");

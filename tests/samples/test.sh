@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Runs the Java samples against dist/lib, as a user would.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+javac -cp 'dist/lib/*' -d "$work" samples/*.java
+
+sample() {
+  java --enable-native-access=ALL-UNNAMED -cp "$work:dist/lib/*" "$@"
+}
+
+for source in samples/*.java; do
+  sample "$(basename "$source" .java)"
+done
+
+echo "== Every way to write a number"
+cat >"$work/numbers.mtx" <<'END'
+%%MatrixMarket matrix coordinate real general
+6 2 7
+1 1 0.2-002
+1 2 +.5E+1
+2 1 2D-3
+3 1 12.
+4 1 Inf
+5 1 -infinity
+6 2 nan
+END
+sample SparseMultiply "$work/numbers.mtx"
+
+echo "== A file that is cut short"
+head -n 4 "$work/numbers.mtx" >"$work/short.mtx"
+if sample SparseMultiply "$work/short.mtx" 2>"$work/error"; then
+  exit 1
+fi
+grep "^$work/short.mtx, line 4: truncated" "$work/error"
