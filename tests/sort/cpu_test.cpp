@@ -2,9 +2,12 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <optional>
+#include <random>
 
+#include "runtime/dispatch.hpp"
 #include "sort/check.hpp"
 #include "sort/cpu/bucket_map.hpp"
 #include "sort/cpu/geometry.hpp"
@@ -51,6 +54,18 @@ class ChangingArray final : public HostArray {
   mutable std::optional<Guarded> window_;
 };
 
+/// Makes one to six runs, each up or down, and may leave a tail as it is.
+template <class Key>
+void order_in_runs(std::span<Key> keys, std::mt19937_64& random) {
+  keys = keys.first(keys.size() - (random() % 2 * (random() % (keys.size() / 4))));
+  for (std::size_t left = 1 + (random() % 6); left > 0; --left) {
+    const std::span run = keys.first(left == 1 ? keys.size() : random() % (keys.size() + 1));
+    std::ranges::sort(run);
+    if (random() % 2 == 0) std::ranges::reverse(run);
+    keys = keys.subspan(run.size());
+  }
+}
+
 TEST_F(CpuSort, LengthsAroundTheStartOfPartitioning) {
   for (const int threads : {1, max_threads()}) {
     set_max_threads(threads);
@@ -84,6 +99,35 @@ TEST_F(CpuSort, OneKeyOutOfOrderIsNoticedAnywhere) {
         std::swap(keys.as<std::int64_t>()[i - 1], keys.as<std::int64_t>()[i]);
         plan.run(keys.view());
         ASSERT_TRUE(std::ranges::is_sorted(keys.as<std::int64_t>())) << shape << " at " << i;
+      }
+    }
+  }
+}
+
+TEST_F(CpuSort, RunsAreMergedOnEveryInstructionSet) {
+  std::mt19937_64 random(1);
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    for (std::size_t turn = 0; turn < 120; ++turn) {
+      const Type type = std::array{Type::u16, Type::u32, Type::u64}[turn % 3];
+      const std::size_t length = 190 + (random() % (turn < 6 ? 200'000 : 1000));
+      const std::string_view shape = key_shapes()[random() % key_shapes().size()];
+      Column keys = make_keys(shape, type, length, turn);
+      detail::with_bits(type, [&]<class Key>() { order_in_runs(keys.as<Key>(), random); });
+      check_sort(device, {.key_type = type, .descending = turn % 5 == 0}, keys);
+    }
+  }
+}
+
+TEST_F(CpuSort, FewKeysAndLongRunsAcrossTiles) {
+  std::uint64_t seed = 0;
+  for (const Type type : {Type::f32, Type::i64}) {
+    for (const std::string_view shape : {"special", "few distinct", "runs", "nearly sorted"}) {
+      for (const Placement placement : {Placement::separate, Placement::host}) {
+        ++seed;
+        const std::size_t length = Geometry::solo_length(size_of(type), max_threads()) + seed;
+        check_sort(device, {type}, make_keys(shape, type, length, seed), placement);
       }
     }
   }

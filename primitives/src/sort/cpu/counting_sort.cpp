@@ -21,7 +21,7 @@ class CountingSort final : public CpuSorter {
 
   void reserve(std::size_t capacity) override {
     scratch_.reserve(capacity <= kShortLength
-                         ? RangeSort<Key, void>(codec_.rank_mask).buffer_bytes(capacity)
+                         ? RangeSort<Key, void>::buffer_bytes(capacity)
                          : (1 + threads_for(capacity)) * kKeys * sizeof(std::size_t));
   }
 

@@ -54,35 +54,35 @@ void decode_keys(KeyOrder<Key> order, const Key* codes, std::size_t length, Key*
 }
 
 template <class Key>
-bool ranks_ascend(KeyCodec<Key> codec, const Key* keys, std::size_t length, bool strictly) {
+std::size_t ascending_run(KeyCodec<Key> codec, const Key* keys, std::size_t length, bool strictly) {
   const hn::ScalableTag<Key> d;
   const std::size_t lanes = hn::Lanes(d);
-  const auto ascend_one_by_one = [&](std::size_t begin, std::size_t end) HWY_ATTR {
+  const auto end_one_by_one = [&](std::size_t begin, std::size_t end) HWY_ATTR {
     for (std::size_t i = begin + 1; i < end; ++i) {
       const Key before = codec.rank_of(keys[i - 1]);
       const Key rank = codec.rank_of(keys[i]);
-      if (strictly ? rank <= before : rank < before) return false;
+      if (strictly ? rank <= before : rank < before) return i;
     }
-    return true;
+    return end;
   };
   const auto ranks_at = [&](std::size_t i) HWY_ATTR {
     return hn::And(encoded(d, codec.order, hn::LoadU(d, keys + i)), hn::Set(d, codec.rank_mask));
   };
-  if (length < 3 * lanes) return ascend_one_by_one(0, length);
+  if (length < 3 * lanes) return end_one_by_one(0, length);
 
   // Each key is loaded once, and no load straddles two cache lines.
   std::size_t i = -(reinterpret_cast<std::uintptr_t>(keys) / sizeof(Key)) % lanes;
-  if (!ascend_one_by_one(0, i + 1)) return false;
+  if (const std::size_t end = end_one_by_one(0, i + 1); end <= i) return end;
   const auto successors = hn::IndicesFromVec(d, hn::Iota(d, 1));
   for (auto ranks = ranks_at(i); i + (2 * lanes) <= length; i += lanes) {
     const auto following = ranks_at(i + lanes);
     const auto next = hn::TwoTablesLookupLanes(d, ranks, following, successors);
     if (strictly ? !hn::AllTrue(d, hn::Lt(ranks, next)) : !hn::AllFalse(d, hn::Lt(next, ranks))) {
-      return false;
+      break;
     }
     ranks = following;
   }
-  return ascend_one_by_one(i, length);
+  return end_one_by_one(i, length);
 }
 
 }  // namespace
@@ -103,8 +103,8 @@ void KeyCodec<Key>::decode(const Key* codes, std::size_t length, Key* keys) cons
 }
 
 template <class Key>
-bool KeyCodec<Key>::ascends(const Key* keys, std::size_t length, bool strictly) const {
-  HWY_EXPORT_T(table, ranks_ascend<Key>);
+std::size_t KeyCodec<Key>::run_length(const Key* keys, std::size_t length, bool strictly) const {
+  HWY_EXPORT_T(table, ascending_run<Key>);
   return HWY_DYNAMIC_DISPATCH_T(table)(*this, keys, length, strictly);
 }
 

@@ -32,8 +32,12 @@ struct KeyCodec {
   void encode(const Key* keys, std::size_t length, Key* codes) const;
   void decode(const Key* codes, std::size_t length, Key* keys) const;
 
-  /// Whether no rank is below the one before it, nor equal to it if `strictly`.
-  [[nodiscard]] bool ascends(const Key* keys, std::size_t length, bool strictly) const;
+  /// How many keys lead up to the first whose rank is below the one before, or equal if `strictly`.
+  [[nodiscard]] std::size_t run_length(const Key* keys, std::size_t length, bool strictly) const;
+
+  [[nodiscard]] bool ascends(const Key* keys, std::size_t length, bool strictly) const {
+    return run_length(keys, length, strictly) == length;
+  }
 };
 
 }  // namespace upsweep::detail

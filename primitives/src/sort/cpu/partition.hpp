@@ -1,8 +1,11 @@
 // Orders one tile of the input by bucket.
 #pragma once
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -11,6 +14,7 @@
 
 #include "runtime/portable.hpp"
 #include "sort/cpu/bucket_map.hpp"
+#include "sort/cpu/code_sort.hpp"
 #include "sort/cpu/geometry.hpp"
 #include "sort/cpu/record.hpp"
 
@@ -31,12 +35,70 @@ class TilePartitioner {
     return padded(tile_length) * (sizeof(Rank) + sizeof(BucketId));
   }
 
-  TilePartitioner(const KeyCodec<Key>& codec, const BucketMap<Rank>& map, void* buffer)
-      : codec_(codec), map_(map), buffer_(buffer) {}
+  /// Whether nearly all keys are copies of a few.
+  static bool has_few_keys(std::span<const Rank> sample) {
+    if constexpr (!kMaySort) return false;
+    std::array<Rank, 128> some;
+    for (std::size_t i = 0; i < some.size(); ++i) some[i] = sample[i * sample.size() / some.size()];
+    hwy::VQSort(some.data(), some.size(), hwy::SortAscending());
+    return std::unique(some.begin(), some.end()) - some.begin() <= 32;
+  }
+
+  TilePartitioner(const KeyCodec<Key>& codec, const BucketMap<Rank>& map, bool few_keys,
+                  void* buffer)
+      : codec_(codec), map_(map), few_keys_(few_keys), buffer_(buffer) {}
 
   /// Fills `tile` stably, and `bounds` with where each bucket starts and where the last one ends.
   void partition(const Key* keys, const Value* values, std::span<Item> tile,
                  std::span<std::uint32_t> bounds) const {
+    if constexpr (kMaySort) {
+      // Keys that keep hitting one counter wait for each other, and just those are quick to sort.
+      if (codec_.whole_keys() && (few_keys_ || is_one_run(keys, tile.size()))) {
+        sort(keys, {&tile[0].code, tile.size()}, bounds);
+        return;
+      }
+    }
+    scatter(keys, values, tile, bounds);
+  }
+
+ private:
+  static constexpr bool kMaySort = std::is_void_v<Value> && std::is_same_v<Key, Rank>;
+  static constexpr std::size_t kBatch = BucketMap<Rank>::kBatch;
+  static constexpr std::size_t kBlock = 4 * kBatch;
+  static constexpr std::size_t kLookAhead = 2 * kBlock;
+  /// At most a cache line of records.
+  static constexpr std::size_t kStep = sizeof(Item) <= 8 ? 8 : 4;
+
+  bool is_one_run(const Key* keys, std::size_t length) const {
+    return codec_.ascends(keys, length, false) || codec_.opposite().ascends(keys, length, false);
+  }
+
+  void sort(const Key* keys, std::span<Rank> tile, std::span<std::uint32_t> bounds) const {
+    encode(keys, tile.size(), tile.data());
+    const Rank* sorted = sort_codes(tile.data(), tile.size(), static_cast<Rank*>(buffer_));
+    if (sorted != tile.data()) std::copy_n(sorted, tile.size(), tile.data());
+
+    // A binary search for each bucket's end, a batch of buckets at a time.
+    bounds[0] = 0;
+    for (std::size_t first = 0; first < map_.buckets(); first += kBatch) {
+      std::array<std::uint32_t, kBatch> ends{};
+      std::array<Rank, kBatch> probes;
+      std::array<BucketId, kBatch> ids;
+      for (std::size_t step = std::bit_floor(tile.size()); step > 0; step /= 2) {
+        for (std::size_t i = 0; i < kBatch; ++i) {
+          probes[i] = tile[std::min(ends[i] + step, tile.size()) - 1];
+        }
+        map_.classify(probes.data(), codec_.rank_mask, kBatch, ids.data());
+        for (std::size_t i = 0; i < kBatch; ++i) {
+          ends[i] = std::min(ends[i] + (ids[i] <= first + i ? step : 0), tile.size());
+        }
+      }
+      std::copy_n(ends.begin(), std::min(kBatch, map_.buckets() - first), &bounds[first + 1]);
+    }
+  }
+
+  void scatter(const Key* keys, const Value* values, std::span<Item> tile,
+               std::span<std::uint32_t> bounds) const {
     const std::size_t length = tile.size();
     auto* codes = static_cast<Rank*>(buffer_);
     auto* ids = reinterpret_cast<BucketId*>(codes + padded(length));
@@ -67,12 +129,6 @@ class TilePartitioner {
     }
   }
 
- private:
-  static constexpr std::size_t kBlock = 4 * BucketMap<Rank>::kBatch;
-  static constexpr std::size_t kLookAhead = 2 * kBlock;
-  /// At most a cache line of records.
-  static constexpr std::size_t kStep = sizeof(Item) <= 8 ? 8 : 4;
-
   /// Also takes the line away from the threads that gathered from it in the last sort.
   static void prefetch_to_write(const void* address) {
 #ifdef __x86_64__
@@ -82,9 +138,7 @@ class TilePartitioner {
 #endif
   }
 
-  static constexpr std::size_t padded(std::size_t length) {
-    return round_up(length, BucketMap<Rank>::kBatch);
-  }
+  static constexpr std::size_t padded(std::size_t length) { return round_up(length, kBatch); }
 
   void encode(const Key* keys, std::size_t length, Rank* codes) const {
     if constexpr (std::is_same_v<Key, Rank>) {
@@ -97,6 +151,7 @@ class TilePartitioner {
 
   KeyCodec<Key> codec_;
   const BucketMap<Rank>& map_;
+  bool few_keys_;
   void* buffer_;
 };
 

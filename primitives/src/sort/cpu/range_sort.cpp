@@ -1,7 +1,5 @@
 #include "sort/cpu/range_sort.hpp"
 
-#include <hwy/contrib/sort/vqsort.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -9,7 +7,10 @@
 #include <limits>
 #include <numeric>
 #include <span>
+#include <type_traits>
 #include <utility>
+
+#include "sort/cpu/code_sort.hpp"
 
 namespace upsweep::detail {
 namespace {
@@ -117,10 +118,10 @@ class RadixSort {
 
 template <class Key, class Value>
 auto RangeSort<Key, Value>::sort(Item* buffer, std::size_t length) const -> Item* {
-  if constexpr (kVqsortType) {
-    if (uses_vqsort()) {
-      hwy::VQSort(&buffer->code, length, hwy::SortAscending());
-      return buffer;
+  if constexpr (std::is_void_v<Value> && sizeof(Key) > 1) {
+    // That sort is not stable, which does not matter where ties are alike.
+    if (rank_mask_ == std::numeric_limits<Key>::max()) {
+      return reinterpret_cast<Item*>(sort_codes(&buffer->code, length, &buffer[length].code));
     }
   }
   return RadixSort<Key, Item>::sort(buffer, buffer + length, length, rank_mask_);

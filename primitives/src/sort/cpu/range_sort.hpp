@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <limits>
-#include <type_traits>
 
 #include "sort/cpu/columns.hpp"
 #include "sort/cpu/record.hpp"
@@ -20,8 +18,8 @@ class RangeSort {
   explicit RangeSort(Key rank_mask) : rank_mask_(rank_mask) {}
 
   /// The size of the buffer that `length` records need.
-  [[nodiscard]] std::size_t buffer_bytes(std::size_t length) const {
-    return (uses_vqsort() ? 1 : 2) * length * sizeof(Item);
+  static constexpr std::size_t buffer_bytes(std::size_t length) {
+    return 2 * length * sizeof(Item);
   }
 
   /// Sorts the first `length` records of `buffer`, fewer than 2^32, and returns where they then
@@ -29,13 +27,6 @@ class RangeSort {
   [[nodiscard]] Item* sort(Item* buffer, std::size_t length) const;
 
  private:
-  static constexpr bool kVqsortType = std::is_void_v<Value> && sizeof(Key) > 1;
-
-  /// It is not stable, which does not matter where ties are alike.
-  [[nodiscard]] bool uses_vqsort() const {
-    return kVqsortType && rank_mask_ == std::numeric_limits<Key>::max();
-  }
-
   Key rank_mask_;
 };
 

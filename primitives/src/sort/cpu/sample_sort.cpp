@@ -34,7 +34,7 @@ class SampleSort final : public CpuSorter {
     if (capacity <= capacity_) return;
     capacity_ = 0;  // until all that follows has succeeded
     std::size_t bytes =
-        leaf_sort_.buffer_bytes(std::min(capacity, Geometry::solo_length(sizeof(Item), 1)));
+        LeafSort::buffer_bytes(std::min(capacity, Geometry::solo_length(sizeof(Item), 1)));
     const std::size_t min_leaf = Geometry::min_leaf_length(sizeof(Item));
     if (capacity > min_leaf) {
       const Geometry geometry = Geometry::of(capacity, sizeof(Item));
@@ -51,6 +51,7 @@ class SampleSort final : public CpuSorter {
  private:
   using Item = Record<Key, Value>;
   using Rank = RankOf<Key>;
+  using LeafSort = RangeSort<Key, Value>;
   using Partitioner = TilePartitioner<Key, Value>;
 
   /// Lays out what a partition needs, and returns its size.
@@ -60,7 +61,7 @@ class SampleSort final : public CpuSorter {
     records_ = carver.take<Item>(capacity);
     bounds_ = carver.take<std::uint32_t>(geometry.max_tiles * (geometry.buckets + 1));
     sample_ = carver.take<Rank>(geometry.sample_length);
-    buffer_bytes_ = round_up(std::max(leaf_sort_.buffer_bytes(geometry.leaf_length),
+    buffer_bytes_ = round_up(std::max(LeafSort::buffer_bytes(geometry.leaf_length),
                                       Partitioner::buffer_bytes(geometry.tile_length)),
                              Queue::kAlignment);
     // With very many cores, the promised bound on scratch limits how many take part.
@@ -92,8 +93,10 @@ class SampleSort final : public CpuSorter {
       return;
     }
     const Geometry geometry = Geometry::of(source.length, sizeof(Item));
-    const BucketMap<Rank> map(draw_sample(source, geometry.sample_length), geometry.buckets);
-    const Tiles tiles = partition(source, map, geometry.tile_length);
+    const std::span<Rank> sample = draw_sample(source, geometry.sample_length);
+    const bool few_keys = Partitioner::has_few_keys(sample);
+    const BucketMap<Rank> map(sample, geometry.buckets);
+    const Tiles tiles = partition(source, map, geometry.tile_length, few_keys);
     parcels_.plan(tiles, geometry.leaf_length, target.begin, oversized_);
     sort_buckets(tiles, target);
   }
@@ -109,7 +112,8 @@ class SampleSort final : public CpuSorter {
     return {sample_, count};
   }
 
-  Tiles partition(const Columns& source, const BucketMap<Rank>& map, std::size_t tile_length) {
+  Tiles partition(const Columns& source, const BucketMap<Rank>& map, std::size_t tile_length,
+                  bool few_keys) {
     const Tiles tiles{.records = reinterpret_cast<std::byte*>(records_),
                       .record_bytes = sizeof(Item),
                       .bounds = bounds_,
@@ -119,7 +123,7 @@ class SampleSort final : public CpuSorter {
     for_ranges_in_windows(
         source, Access::read, source.length, tile_length, threads_,
         [&](const ColumnWindow& window, std::size_t begin, std::size_t end, int thread) {
-          Partitioner(codec_, map, buffer(thread))
+          Partitioner(codec_, map, few_keys, buffer(thread))
               .partition(window.keys<Key>(begin), window.values<Value>(begin),
                          {records_ + begin, records_ + end}, tiles.bounds_of(begin / tile_length));
         });
@@ -140,7 +144,7 @@ class SampleSort final : public CpuSorter {
   }
 
   KeyCodec<Key> codec_;
-  RangeSort<Key, Value> leaf_sort_;
+  LeafSort leaf_sort_;
   // Knuth's generator: only the time of a sort depends on it.
   std::linear_congruential_engine<std::uint64_t, 6364136223846793005, 1442695040888963407, 0>
       random_{
