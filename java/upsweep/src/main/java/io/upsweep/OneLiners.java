@@ -9,12 +9,14 @@ import java.util.Locale;
 
 /** What {@link Upsweep}'s overloads do, once for all element types. */
 final class OneLiners {
+  private static final int MAX_PLAIN_RUN = 1024;
+
   private OneLiners() {}
 
   static void sort(Object keys, int from, int to) {
-    checkRange(Array.getLength(keys), from, to);
+    checkRange(length("keys", keys), from, to);
     Work work = Work.sorting(HeapArrays.typeOf(keys));
-    if (takesPlainJava(work, to - from)) {
+    if (takesPlainJava(work, to - from) || isShortAndLooksOrdered(keys, from, to)) {
       PlainSort.sort(keys, from, to);
     } else {
       sortNatively(work, sortOf(keys), keys, from, null, 0, to - from);
@@ -22,8 +24,8 @@ final class OneLiners {
   }
 
   static void sortPairs(Object keys, Object values) {
-    int length = Array.getLength(keys);
-    if (lengthOfValues(values) != length) {
+    int length = length("keys", keys);
+    if (length("values", values) != length) {
       throw new IllegalArgumentException(
           "values: has " + Array.getLength(values) + " elements, but " + length + " are needed");
     }
@@ -31,7 +33,7 @@ final class OneLiners {
   }
 
   static void sortPairs(Object keys, Object values, int from, int to) {
-    checkRange(Math.min(Array.getLength(keys), lengthOfValues(values)), from, to);
+    checkRange(Math.min(length("keys", keys), length("values", values)), from, to);
     if (keys == values) {
       throw new IllegalArgumentException("values: overlaps keys");
     }
@@ -52,7 +54,7 @@ final class OneLiners {
   }
 
   static void scan(Object data, int from, int to, Op op, boolean exclusive) {
-    checkRange(Array.getLength(data), from, to);
+    checkRange(length("data", data), from, to);
     Work work = Work.scanning(HeapArrays.typeOf(data), Checks.notNull("op", op));
     if (takesPlainJava(work, to - from)) {
       PlainScan.scan(data, from, to, op, exclusive);
@@ -97,6 +99,13 @@ final class OneLiners {
     return true;
   }
 
+  /** The JDK is through a short run before a native call has begun. */
+  private static boolean isShortAndLooksOrdered(Object keys, int from, int to) {
+    return to - from < MAX_PLAIN_RUN
+        && Preference.get() != Preference.CUDA
+        && PlainSort.looksOrdered(keys, from, to);
+  }
+
   private static Sort sortOf(Object keys) {
     Sort sort = Sort.of(HeapArrays.typeOf(keys));
     return keys instanceof char[] ? sort.unsigned() : sort;
@@ -128,12 +137,12 @@ final class OneLiners {
             });
   }
 
-  private static int lengthOfValues(Object values) {
-    if (!Checks.notNull("values", values).getClass().isArray()) {
+  private static int length(String name, Object array) {
+    if (!Checks.notNull(name, array).getClass().isArray()) {
       throw new IllegalArgumentException(
-          "values: is a " + values.getClass().getName() + ", not an array");
+          name + ": is a " + array.getClass().getName() + ", not an array");
     }
-    return Array.getLength(values);
+    return Array.getLength(array);
   }
 
   /** Throws what the range methods of {@link java.util.Arrays} do. */

@@ -42,6 +42,21 @@ final class PlainSort {
     }
   }
 
+  /** Whether eight evenly spaced keys of a range that is not empty ascend or descend. */
+  static boolean looksOrdered(Object keys, int from, int to) {
+    int stride = (to - from - 1) / 7;
+    boolean rises = false;
+    boolean falls = false;
+    long before = rank(keys, from);
+    for (int probe = 1; probe <= 7; probe++) {
+      long rank = rank(keys, from + probe * stride);
+      rises |= rank > before;
+      falls |= rank < before;
+      before = rank;
+    }
+    return !(rises && falls);
+  }
+
   /** {@code values} may be null. */
   static void sortPairs(Object keys, Object values, int from, int to) {
     long[] ranks = new long[to - from];

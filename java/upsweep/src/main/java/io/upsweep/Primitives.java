@@ -18,7 +18,7 @@ public sealed interface Primitives permits Device {
 
   /** Sorts keys with their 4- or 8-byte values in place, ascending and stably. */
   default void sort(DeviceArray keys, DeviceArray values) {
-    cached(Sort.of(typeOf("keys", keys), typeOf("values", values))).run(keys, values, keys, values);
+    cached(Sort.of(typeOf("keys", keys), typeOf("values", values))).run(keys, values);
   }
 
   /** Scans in place, counting each element in its own result. */

@@ -56,6 +56,10 @@ public final class Sort extends Configuration<SortPlan> {
         + (keyBits == type.bytes() * Byte.SIZE ? "" : ".keyBits(" + keyBits + ")");
   }
 
+  boolean hasValues() {
+    return valueBytes != 0;
+  }
+
   @Override
   long makeNative(long device, long capacity) {
     return NativePlans.planSort(device, typeCode(), valueBytes, has(REVERSED), keyBits, capacity);

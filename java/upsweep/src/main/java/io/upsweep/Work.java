@@ -5,9 +5,9 @@ import io.upsweep.internal.Preference;
 /** The kinds of one-liner, and where each is fastest by its length, copies counted. */
 enum Work {
   // Plain Java below the first length; a GPU from the second, on a host with many cores.
-  BYTE_SORT(256, Work.NEVER),
-  SHORT_SORT(32, Work.NEVER),
-  KEY_SORT(48, 1 << 20),
+  BYTE_SORT(4096, Work.NEVER),
+  SHORT_SORT(128, Work.NEVER),
+  KEY_SORT(128, 1 << 20),
   PAIR_SORT(24, 1 << 18),
   INTEGER_SCAN(3000, Work.NEVER),
   // A Java loop may add in another order, or keep another NaN, than the vector code does.

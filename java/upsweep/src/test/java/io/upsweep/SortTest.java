@@ -61,6 +61,15 @@ class SortTest {
   }
 
   @OnEveryDevice
+  void aPlanForPairsSortsTwoArraysInPlace(Device device) {
+    IntArray keys = device.copyOf(new int[] {1, 3, 2});
+    IntArray values = device.copyOf(new int[] {10, 30, 20});
+    device.plan(Sort.of(Type.INT, Type.INT).descending(), 3).run(keys, values);
+    assertArrayEquals(new int[] {3, 2, 1}, keys.toArray());
+    assertArrayEquals(new int[] {30, 20, 10}, values.toArray());
+  }
+
+  @OnEveryDevice
   void tellsTheZerosApart(Device device) {
     IntArray values = device.copyOf(new int[] {0, 1, 2, 3});
     device.sort(device.copyOf(new float[] {0f, -0f, 0f, -0f}), values);

@@ -9,6 +9,7 @@ import static io.upsweep.Fixtures.randomBits;
 import static io.upsweep.Fixtures.scannable;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -45,6 +46,28 @@ class UpsweepTest {
         assertSameBits(expected, keys, element + " range " + length);
       }
     }
+  }
+
+  @Test
+  void sortsWhatOnlyLooksOrdered() {
+    int[] expected = HeapArrays.indices(500);
+    int[] keys = expected.clone();
+    keys[3] = 400;
+    keys[400] = 3;
+    assertTrue(PlainSort.looksOrdered(keys, 0, keys.length));
+    Upsweep.sort(keys);
+    assertArrayEquals(expected, keys);
+    assertFalse(PlainSort.looksOrdered(randomBits(long.class, 500), 0, 500));
+  }
+
+  @Test
+  void namesANullArray() {
+    assertFails(NullPointerException.class, "keys", () -> Upsweep.sort((int[]) null, new int[1]));
+    assertFails(NullPointerException.class, "keys", () -> Upsweep.sort((int[]) null, 0, 1));
+    assertFails(
+        NullPointerException.class,
+        "data",
+        () -> Upsweep.inclusiveScan((int[]) null, 0, 1, Op.SUM));
   }
 
   @Test
