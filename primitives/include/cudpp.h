@@ -121,7 +121,8 @@ CUDPP_DLL CUDPPResult cudppMultiScan(CUDPPHandle plan, void* out, const void* in
 /* A non-zero flag marks the lowest index of a segment, in both directions. */
 CUDPP_DLL CUDPPResult cudppSegmentedScan(CUDPPHandle plan, void* out, const void* in,
                                          const unsigned int* flags, size_t n);
-/* `numValid` is in device memory too. `out` need only hold the elements that are kept. */
+/* `numValid` is in device memory too, and gets 32 bits if its allocation holds no more. `out` need
+ * only hold the elements that are kept. */
 CUDPP_DLL CUDPPResult cudppCompact(CUDPPHandle plan, void* out, size_t* numValid, const void* in,
                                    const unsigned int* isValid, size_t n);
 CUDPP_DLL CUDPPResult cudppReduce(CUDPPHandle plan, void* out, const void* in, size_t n);

@@ -96,6 +96,21 @@ TEST_P(Cudpp, CompactNeedsRoomOnlyForWhatItKeeps) {
   EXPECT_THAT(cudppCompact(compact, put(Ints(1)), count, memory + 3, flags, 5), illegal("output"));
 }
 
+TEST_P(Cudpp, CompactFillsTheCountThatWasAllocated) {
+  const CUDPPHandle compact = plan(config(CUDPP_COMPACT));
+  const int* in = put(Ints{1, 2, 3});
+  const unsigned* flags = put(Words{1, 0, 1});
+  const auto count_into = [&](void* count) {
+    return cudppCompact(compact, put(Ints(3)), static_cast<std::size_t*>(count), in, flags, 3);
+  };
+  unsigned* words = put(Words(3, 9));
+  EXPECT_EQ(count_into(words + 2), CUDPP_SUCCESS);
+  EXPECT_EQ(get(words, 3), (Words{9, 9, 2}));
+  EXPECT_EQ(count_into(words), CUDPP_SUCCESS);
+  EXPECT_EQ(get(words, 3), (Words{2, 0, 2}));
+  EXPECT_THAT(count_into(put(std::vector<std::int16_t>(1))), illegal("numValid"));
+}
+
 TEST_P(Cudpp, ReduceMayWriteIntoItsInput) {
   int* data = put(Ints{1, 2, 3, -1});
   EXPECT_EQ(cudppReduce(plan(config(CUDPP_REDUCE)), data + 3, data, 3), CUDPP_SUCCESS);

@@ -91,10 +91,19 @@ void compact(Handle plan, const Pointer& out, const Pointer& count, const Pointe
   const Type type = compactor->config().type;
   const Operand input(device, "in", in, type, n, Use::read);
   const Operand keep(device, "isValid", flags, Type::u32, n, Use::read);
-  const Operand kept(device, "numValid", count, Type::u64, 1, Use::overwrite);
+  // Many programs allocate four bytes for this size_t, which CUDPP overran unnoticed.
+  const Operand kept(device, "numValid", count, Type::u32, 2, Use::update_prefix);
+  const bool narrow = kept.span().length == 1 && n <= UINT32_MAX;
+  require(narrow || kept.span().length == 2, "numValid: its memory is too short for the count");
   const Operand output(device, "out", out, type, n, Use::update_prefix);
   const Span room = up_to_any(output.span(), {input.span(), keep.span(), kept.span()});
-  compactor->run(input.span(), keep.span(), room, kept.span());
+  if (narrow) {
+    Array wide = device.allocate(Type::u64, 1);
+    compactor->run(input.span(), keep.span(), room, wide);
+    device.copy({wide.span().data, 1, Type::u32}, kept.span());
+  } else {
+    compactor->run(input.span(), keep.span(), room, {kept.span().data, 1, Type::u64});
+  }
   // Only the GPU knows whether a short output sufficed, and no later call would ask it.
   if (room.length < n) device.synchronize();
   output.deliver();

@@ -127,7 +127,10 @@ public final class JCudpp {
                 numElements));
   }
 
-  /** Keeps the elements whose 32-bit flag is not zero, and writes their number as 8 bytes. */
+  /**
+   * Keeps the elements whose 32-bit flag is not zero, and writes their number as 8 bytes, or as 4
+   * where the memory holds no more.
+   */
   public static int cudppCompact(
       CUDPPHandle planHandle,
       Pointer d_out,

@@ -141,10 +141,10 @@ class DeviceMemoryTest extends CudppFixture {
     assertIllegal("12 bytes", cudppScan(scan, data, data, 3));
     assertIllegal("in: ", cudppScan(scan, data, data.withByteOffset(1L << 50), 1));
     assertIllegal("negative", cudppScan(scan, data, data, -1));
+    Pointer twoBytes = onDevice(0).withByteOffset(2);
     assertIllegal(
-        "numValid: 8 bytes",
-        cudppCompact(
-            plan(CUDPP_COMPACT, CUDPP_INT, 0), data, onDevice(0), data, onDevice(1, 1), 2));
+        "numValid: its memory is too short",
+        cudppCompact(plan(CUDPP_COMPACT, CUDPP_INT, 0), data, twoBytes, data, onDevice(1, 1), 2));
     assertArrayEquals(new int[] {1, 2}, read(data, 2));
   }
 

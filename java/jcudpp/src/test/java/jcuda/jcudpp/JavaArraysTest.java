@@ -58,6 +58,15 @@ class JavaArraysTest extends CudppFixture {
   }
 
   @Test
+  void compactCountsIntoAnInt() {
+    int[] count = {-1};
+    CUDPPHandle compact = plan(CUDPP_COMPACT, CUDPP_INT, 0);
+    Pointer flags = Pointer.to(new int[] {1, 0, 1});
+    ok(cudppCompact(compact, Pointer.to(new int[3]), Pointer.to(count), flags, flags, 3));
+    assertEquals(2, count[0]);
+  }
+
+  @Test
   void floatsSortAsInJava() {
     double[] keys = {Double.NaN, 0.0, -0.0, -1};
     int[] values = {0, 1, 2, 3};
