@@ -55,6 +55,7 @@ TEST_P(CudppMisuse, HandlesAreCheckedAndNeverReused) {
 TEST_P(CudppMisuse, BadConfigurationsAreRefused) {
   EXPECT_THAT(try_plan(config(CUDPP_SCAN, CUDPP_INT, 3)), illegal("FORWARD and BACKWARD"));
   EXPECT_THAT(try_plan(config(CUDPP_SORT_RADIX, CUDPP_INT, 12)), illegal("EXCLUSIVE and INCL"));
+  EXPECT_THAT(try_plan(config(CUDPP_SORT_RADIX, CUDPP_INT, 96)), illegal("KEYS_ONLY and KEY_V"));
   EXPECT_THAT(try_plan(config(CUDPP_COMPACT), 1, 2), illegal("rows"));
   EXPECT_THAT(try_plan(config(CUDPP_SCAN, CUDPP_DATATYPE_INVALID)), illegal("config.datatype"));
   EXPECT_THAT(try_plan(config(CUDPP_REDUCE, CUDPP_INT, 0, CUDPP_OPERATOR_INVALID)), illegal(".op"));

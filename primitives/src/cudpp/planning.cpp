@@ -80,6 +80,9 @@ Scanner make_scanner(const Device& device, const Config& config, std::size_t cap
 
 Sorter make_sorter(const Device& device, const Config& config, std::size_t capacity) {
   const Options options(config);
+  // CUDPP 1.1.1 then moved the values, and 2.x left them.
+  require(!options.has(CUDPP_OPTION_KEYS_ONLY) || !options.has(CUDPP_OPTION_KEY_VALUE_PAIRS),
+          "config.options: has both KEYS_ONLY and KEY_VALUE_PAIRS");
   const SortConfig sort{.key_type = type_in(config),
                         .value_bytes = options.has(CUDPP_OPTION_KEYS_ONLY) ? 0U : 4U,
                         .descending = options.has(CUDPP_OPTION_BACKWARD)};
