@@ -43,7 +43,9 @@ endif()
 install(CODE [[
   set(folder "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib")
   file(RPATH_SET FILE "${folder}/$<TARGET_FILE_NAME:upsweep_shared>" NEW_RPATH "$ORIGIN")
-  file(CREATE_LINK $<TARGET_FILE_NAME:upsweep_shared> "${folder}/libcudpp.so" SYMBOLIC)
+  foreach(name cudpp cudpp64 cudpp_x86_64 cudpp_hash)  # what old makefiles link
+    file(CREATE_LINK $<TARGET_FILE_NAME:upsweep_shared> "${folder}/lib${name}.so" SYMBOLIC)
+  endforeach()
 ]])
 
 install(EXPORT Upsweep NAMESPACE Upsweep:: FILE UpsweepConfig.cmake DESTINATION lib/cmake/Upsweep)

@@ -28,14 +28,15 @@ cmake -S "$root/samples/cpp" -B sample -DCMAKE_PREFIX_PATH="$dist" >/dev/null
 cmake --build sample >/dev/null
 sample/sort_and_scan
 
-# passes COMPILER LANGUAGE STANDARD: builds and runs the program on standard input.
+# passes COMPILER LANGUAGE STANDARD LIBRARY...: builds and runs the program on standard input.
 passes() {
   echo "== A program in $3"
-  "$1" -x "$2" -std="$3" -pedantic -Wall -Wextra -Werror - -I"$dist/include" -L"$dist/lib" -lcudpp
+  "$1" -x "$2" -std="$3" -pedantic -Wall -Wextra -Werror - -I"$dist/include" -L"$dist/lib" "${@:4}"
   UPSWEEP_DEVICE=cpu LD_LIBRARY_PATH=$dist/lib ./a.out
 }
 
-passes "$CC" c c89 <<'END'
+passes "$CC" c c89 -lcudpp_hash -lcudpp <<'END'
+#include <cudpp_config.h>
 #include <cudpp_hash.h>
 int main(void) {
   float keys[] = {2, -1};
@@ -50,7 +51,7 @@ int main(void) {
 }
 END
 
-passes "$CXX" c++ c++98 <<'END'
+passes "$CXX" c++ c++98 -lcudpp_x86_64 -lcudpp64 <<'END'
 extern "C" {
 #include <cudpp/cudpp.h>
 }
@@ -67,7 +68,7 @@ int main() {
 }
 END
 
-passes "$CXX" c++ c++20 <<'END'
+passes "$CXX" c++ c++20 -lupsweep <<'END'
 #include <upsweep/upsweep.hpp>
 int main() {
   try {
