@@ -88,12 +88,12 @@ public class Pointer extends NativePointerObject {
     if (reachable(buffer) instanceof CharBuffer) {
       throw new IllegalArgumentException("toBuffer takes no CharBuffer");
     }
+    long elementBytes = PointerFields.elementBytes(buffer);
     if (buffer.isDirect()) {
-      return new Pointer(buffer.duplicate().limit(buffer.capacity()).slice(), null, 0);
+      return new Pointer(buffer.duplicate().clear(), null, buffer.position() * elementBytes);
     }
-    long first = (long) buffer.arrayOffset() + buffer.position();
     Buffer whole = buffer instanceof ByteBuffer bytes ? ByteBuffer.wrap(bytes.array()) : buffer;
-    return new Pointer(whole, null, first * PointerFields.elementBytes(buffer));
+    return new Pointer(whole, null, (buffer.arrayOffset() + buffer.position()) * elementBytes);
   }
 
   /** Returns a new pointer this many bytes further on. Bounds are checked where it is used. */

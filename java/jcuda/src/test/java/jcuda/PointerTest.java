@@ -26,7 +26,9 @@ class PointerTest {
 
     ByteBuffer direct = ByteBuffer.allocateDirect(16).put(3, (byte) 7).position(3);
     assertEquals(16, locate(Pointer.to(direct)).bytes());
-    assertEquals(7, Pointer.toBuffer(direct).getByteBuffer().get(0));
+    assertEquals(13, locate(Pointer.toBuffer(direct)).bytes());
+    assertEquals(16, locate(Pointer.toBuffer(direct).withByteOffset(-3)).bytes());
+    assertEquals(7, Pointer.toBuffer(direct).getByteBuffer().get(3));
     assertEquals(3, direct.position());
   }
 

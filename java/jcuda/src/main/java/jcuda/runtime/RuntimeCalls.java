@@ -104,7 +104,7 @@ final class RuntimeCalls {
     Location from = FIELDS.locate(given(src, "src"));
     NativeCudart.copy(
         to, dstPitch, from, srcPitch, width, rows, kind, handleOf(stream), stream == BLOCKING);
-    FIELDS.updateTargets(dst, to);
+    FIELDS.updateTargets(dst, to, Pointer::new);
   }
 
   static void fill(

@@ -222,6 +222,9 @@ class JCudaTest {
     ok(cudaMemcpy(table, Pointer.to(device.withByteOffset(4)), 8, cudaMemcpyHostToDevice));
     ok(cudaMemcpy(Pointer.to(target), table, 8, cudaMemcpyDeviceToHost));
     assertArrayEquals(new int[] {1, 2, 3, 4}, read(target.withByteOffset(-4)));
+    Pointer[] unfilled = new Pointer[1];
+    ok(cudaMemcpy(Pointer.to(unfilled), table, 8, cudaMemcpyDeviceToHost));
+    assertEquals(target, unfilled[0]);
     ok(cudaFree(table));
   }
 

@@ -9,6 +9,8 @@ import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.Objects;
+import java.util.function.Supplier;
 
 /**
  * The private fields of {@code jcuda.Pointer}, which has no getters. Ours and the real JCuda's have
@@ -73,12 +75,16 @@ public record PointerFields(
         data.isReadOnly());
   }
 
-  /** Hands the addresses that native code wrote at {@code written} to a pointer's targets. */
-  public void updateTargets(Object pointer, Location written) {
+  /**
+   * Hands the addresses that native code wrote at {@code written} to a pointer's targets. A null
+   * target is replaced by a new one.
+   */
+  public void updateTargets(Object pointer, Location written, Supplier<?> newTarget) {
     if ((Object) pointers.get(pointer) instanceof Object[] targets
         && written.holder() instanceof long[] addresses) {
       for (int i = 0; i < targets.length; i++) {
         if (addresses[i] != addressOf(targets[i])) {
+          targets[i] = Objects.requireNonNullElseGet(targets[i], newTarget);
           set(targets[i], addresses[i], null);
         }
       }
