@@ -7,30 +7,11 @@
 #include <hwy/foreach_target.h>  // must precede highway.h
 #include <hwy/highway.h>
 
+#include "sort/cpu/key_order-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace upsweep::detail::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-// The two halves of KeyOrder, for vectors.
-template <class D, class Key>
-HWY_INLINE hn::Vec<D> flip_negatives(D d, KeyOrder<Key> order, hn::Vec<D> keys) {
-  const auto sign = hn::BroadcastSignBit(hn::BitCast(hn::RebindToSigned<D>(), keys));
-  return hn::Xor(keys, hn::And(hn::BitCast(d, sign), hn::Set(d, order.negative_flip)));
-}
-
-template <class D, class Key>
-HWY_INLINE hn::Vec<D> encoded(D d, KeyOrder<Key> order, hn::Vec<D> keys) {
-  return hn::Add(hn::Xor(flip_negatives(d, order, keys), hn::Set(d, order.flip)),
-                 hn::Set(d, order.rotation));
-}
-
-template <class D, class Key>
-HWY_INLINE hn::Vec<D> decoded(D d, KeyOrder<Key> order, hn::Vec<D> codes) {
-  return flip_negatives(
-      d, order, hn::Xor(hn::Sub(codes, hn::Set(d, order.rotation)), hn::Set(d, order.flip)));
-}
 
 template <bool Encode, class Key>
 void convert(KeyOrder<Key> order, const Key* from, std::size_t length, Key* to) {
