@@ -1,6 +1,7 @@
 // The whole plan API.
 #pragma once
 
+#include "upsweep/argsort.hpp"
 #include "upsweep/compact.hpp"
 #include "upsweep/device.hpp"
 #include "upsweep/errors.hpp"
@@ -9,3 +10,4 @@
 #include "upsweep/scan.hpp"
 #include "upsweep/sort.hpp"
 #include "upsweep/sparse_matrix.hpp"
+#include "upsweep/top_k.hpp"

@@ -1,0 +1,107 @@
+#include "upsweep/top_k.hpp"
+
+#include "runtime/call.hpp"
+#include "runtime/scratch.hpp"
+#include "select/backend.hpp"
+#include "select/indices.hpp"
+
+namespace upsweep {
+namespace detail {
+
+/// A selection, and the sort of what it selected.
+class TopK {
+ public:
+  TopK(Queue& queue, const TopKConfig& config)
+      : config_(config),
+        select_(on_backend<SelectBackend>(queue, config)),
+        sort_(make_index_sort(queue, config.key_type, config.index_type, !config.smallest)),
+        staged_keys_(queue),
+        staged_indices_(queue) {}
+
+  void reserve(std::size_t capacity) {
+    if (capacity < config_.k) return;  // no run is that short
+    select_->reserve(capacity);
+    sort_->reserve(config_.k);
+  }
+
+  void run(ConstSpan keys, Span top_keys, Span indices) {
+    if (select_->select(keys, top_keys, indices) == Arrangement::input_order) {
+      sort(top_keys, indices);
+    }
+  }
+
+  void run_on_host(const Device& device, const HostArray& keys, const HostArray& indices) {
+    staged_keys_.reserve(config_.k * size_of(keys.type()));
+    staged_indices_.reserve(indices.bytes());
+    const Span top_keys(staged_keys_.data(), config_.k, keys.type());
+    const Span staged(staged_indices_.data(), config_.k, indices.type());
+    if (select_->select_on_host(keys, top_keys, staged)) {
+      sort(top_keys, staged);
+    } else {
+      run(device.copy_of(keys), top_keys, staged);
+    }
+    device.download(staged, indices);
+  }
+
+ private:
+  void sort(Span keys, Span indices) {
+    if (config_.k > 1) sort_->sort({keys.data, indices.data, keys.data, indices.data, config_.k});
+  }
+
+  TopKConfig config_;
+  std::unique_ptr<SelectBackend> select_;
+  std::unique_ptr<SortBackend> sort_;
+  Scratch staged_keys_;
+  Scratch staged_indices_;
+};
+
+}  // namespace detail
+
+using namespace detail;
+
+namespace {
+
+void check_arrays(const TopKConfig& config, Type key_type, std::size_t length, Type index_type,
+                  std::size_t index_count) {
+  check_type("keys", key_type, config.key_type);
+  require(config.k <= length, "k: is ", config.k, ", but there are only ", length, " keys");
+  check_type("indices", index_type, config.index_type);
+  check_length("indices", index_count, config.k);
+  check_index_range(config.index_type, length);
+}
+
+}  // namespace
+
+TopKPlan::TopKPlan(const Device& device, const TopKConfig& config, std::size_t capacity)
+    : Plan(device, config) {
+  check_index_plan(config.key_type, config.index_type, capacity);
+  if (config.k == 0) return;
+  const Call call(device);
+  backend_ = std::make_shared<TopK>(device.queue(), config);
+  backend_->reserve(capacity);
+}
+
+void TopKPlan::run(ConstSpan keys, Span top_keys, Span indices) const {
+  Call call(device_);
+  call.reads("keys", keys);
+  call.writes("top keys", top_keys);
+  call.writes("indices", indices);
+  check_arrays(config_, keys.type, keys.length, indices.type, indices.length);
+  check_shape("top keys", top_keys, keys.type, config_.k);
+  check_disjoint("top keys", top_keys, "keys", keys);
+  check_disjoint("indices", indices, "keys", keys);
+  check_disjoint("indices", indices, "top keys", top_keys);
+  if (config_.k == 0) return;
+  backend_->reserve(keys.length);
+  backend_->run(keys, top_keys, indices);
+}
+
+void TopKPlan::run(const HostArray& keys, const HostArray& indices) const {
+  check_arrays(config_, keys.type(), keys.length(), indices.type(), indices.length());
+  if (config_.k == 0) return;
+  const Call call(device_);
+  backend_->reserve(keys.length());
+  backend_->run_on_host(device_, keys, indices);
+}
+
+}  // namespace upsweep
