@@ -23,6 +23,15 @@ void run_plan(JNIEnv* env, jlong plan, Spans... spans) {
   guarded(env, [&] { unbox<Kind>(plan).run(span_of(env, spans)...); });
 }
 
+/// Calls the `run` that reads heap keys and writes an int[] of indices.
+template <class Kind>
+void find_heap_indices(JNIEnv* env, jlong plan, jarray keys, jarray indices) {
+  guarded(env, [&] {
+    const auto& finder = unbox<Kind>(plan);
+    finder.run(HeapArray(env, keys, finder.config().key_type), HeapArray(env, indices, Type::i32));
+  });
+}
+
 }  // namespace
 
 UPSWEEP_JNI(jlong, NativePlans, planScan)
@@ -108,6 +117,45 @@ UPSWEEP_JNI(void, NativePlans, sortHeap)
       sort.run(heap_keys, HeapArray(env, values, value_type, first_value, length));
     }
   });
+}
+
+UPSWEEP_JNI(jlong, NativePlans, planArgsort)
+(JNIEnv* env, jclass, jlong device, jint key_type, jboolean descending, jint index_type,
+ jlong capacity) {
+  const ArgsortConfig config{.key_type = static_cast<Type>(key_type),
+                             .descending = descending == JNI_TRUE,
+                             .index_type = static_cast<Type>(index_type)};
+  return make_plan<ArgsortPlan>(env, device, config, capacity);
+}
+
+UPSWEEP_JNI(void, NativePlans, argsort)
+(JNIEnv* env, jclass, jlong plan, jobject keys, jobject indices) {
+  run_plan<ArgsortPlan>(env, plan, keys, indices);
+}
+
+UPSWEEP_JNI(void, NativePlans, argsortHeap)
+(JNIEnv* env, jclass, jlong plan, jarray keys, jarray indices) {
+  find_heap_indices<ArgsortPlan>(env, plan, keys, indices);
+}
+
+UPSWEEP_JNI(jlong, NativePlans, planTopK)
+(JNIEnv* env, jclass, jlong device, jint key_type, jlong k, jboolean smallest, jint index_type,
+ jlong capacity) {
+  const TopKConfig config{.key_type = static_cast<Type>(key_type),
+                          .k = static_cast<std::size_t>(k),
+                          .smallest = smallest == JNI_TRUE,
+                          .index_type = static_cast<Type>(index_type)};
+  return make_plan<TopKPlan>(env, device, config, capacity);
+}
+
+UPSWEEP_JNI(void, NativePlans, topK)
+(JNIEnv* env, jclass, jlong plan, jobject keys, jobject top_keys, jobject indices) {
+  run_plan<TopKPlan>(env, plan, keys, top_keys, indices);
+}
+
+UPSWEEP_JNI(void, NativePlans, topKHeap)
+(JNIEnv* env, jclass, jlong plan, jarray keys, jarray indices) {
+  find_heap_indices<TopKPlan>(env, plan, keys, indices);
 }
 
 UPSWEEP_JNI(jlong, NativePlans, planReduce)

@@ -9,8 +9,10 @@ public abstract class Configuration<P extends Plan> {
   static final int UNSIGNED = 1;
   static final int EXCLUSIVE = 2;
 
-  /** A backward scan or compaction, or a descending sort. */
+  /** A backward scan or compaction, a descending sort, or a selection of the smallest. */
   static final int REVERSED = 4;
+
+  static final int LONG_INDICES = 8;
 
   final Type type;
   final int flags;
@@ -52,6 +54,10 @@ public abstract class Configuration<P extends Plan> {
 
   final int typeCode() {
     return type.code + (has(UNSIGNED) ? 1 : 0);
+  }
+
+  final int indexTypeCode() {
+    return (has(LONG_INDICES) ? Type.LONG : Type.INT).code;
   }
 
   /** The call that sets {@code flag}, for {@code toString}; empty if it is not set. */

@@ -87,7 +87,7 @@ final class OneLiners {
     return gpu.toString();
   }
 
-  private static boolean takesPlainJava(Work work, int length) {
+  static boolean takesPlainJava(Work work, int length) {
     Preference preference = Preference.get();
     if (work.suitsPlainJava(length, preference)) {
       return true;

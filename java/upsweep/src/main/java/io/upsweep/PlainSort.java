@@ -1,6 +1,5 @@
 package io.upsweep;
 
-import java.lang.reflect.Array;
 import java.util.Arrays;
 
 /** Sorts without the natives, to the same bits. */
@@ -59,12 +58,7 @@ final class PlainSort {
 
   /** {@code values} may be null. */
   static void sortPairs(Object keys, Object values, int from, int to) {
-    long[] ranks = new long[to - from];
-    for (int i = 0; i < ranks.length; i++) {
-      ranks[i] = rank(keys, from + i);
-    }
-    int[] order = HeapArrays.indices(ranks.length);
-    mergeSort(ranks, order.clone(), order, 0, order.length);
+    int[] order = order(keys, from, to);
 
     // Both copies come first, so that running out of memory changes nothing.
     Object unsortedKeys = HeapArrays.copyOfRange(keys, from, to);
@@ -74,20 +68,41 @@ final class PlainSort {
     HeapArrays.gather(unsortedKeys, order, keys, from);
   }
 
+  /** The offsets from {@code from} of a range's keys, in the order of a stable sort. */
+  static int[] order(Object keys, int from, int to) {
+    long[] ranks = new long[to - from];
+    for (int i = 0; i < ranks.length; i++) {
+      ranks[i] = rank(keys, from + i);
+    }
+    int[] order = HeapArrays.indices(ranks.length);
+    mergeSort(ranks, order.clone(), order, 0, order.length);
+    return order;
+  }
+
   /** A number that ascends with the key, and differs wherever the key's bits do. */
-  private static long rank(Object keys, int i) {
+  static long rank(Object keys, int i) {
     if (keys instanceof int[] ints) {
       return ints[i];
     } else if (keys instanceof long[] longs) {
       return longs[i];
     } else if (keys instanceof float[] floats) {
-      int bits = Float.floatToRawIntBits(floats[i]);
-      return (bits < 0 ? bits ^ Integer.MAX_VALUE : bits) - FLOAT_NANS;
+      return rank(floats[i]);
     } else if (keys instanceof double[] doubles) {
-      long bits = Double.doubleToRawLongBits(doubles[i]);
-      return (bits < 0 ? bits ^ Long.MAX_VALUE : bits) - DOUBLE_NANS;
+      return rank(doubles[i]);
+    } else if (keys instanceof short[] shorts) {
+      return shorts[i];
     }
-    return Array.getInt(keys, i);
+    return keys instanceof char[] chars ? chars[i] : ((byte[]) keys)[i];
+  }
+
+  static int rank(float key) {
+    int bits = Float.floatToRawIntBits(key);
+    return (bits ^ (bits >> 31 >>> 1)) - FLOAT_NANS;
+  }
+
+  static long rank(double key) {
+    long bits = Double.doubleToRawLongBits(key);
+    return (bits ^ (bits >> 63 >>> 1)) - DOUBLE_NANS;
   }
 
   /** Orders a range of indices by rank, stably. It starts the same in both arrays. */

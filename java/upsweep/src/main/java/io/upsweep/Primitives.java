@@ -21,6 +21,18 @@ public sealed interface Primitives permits Device {
     cached(Sort.of(typeOf("keys", keys), typeOf("values", values))).run(keys, values);
   }
 
+  /** Writes the int or long indices that put the keys in ascending order, stably. */
+  default void argsort(DeviceArray keys, DeviceArray indices) {
+    Argsort argsort = Argsort.of(typeOf("keys", keys));
+    cached(indices instanceof LongArray ? argsort.longIndices() : argsort).run(keys, indices);
+  }
+
+  /** Fills the outputs with the largest keys, largest first, and their int or long indices. */
+  default void topK(DeviceArray keys, DeviceArray topKeys, DeviceArray indices) {
+    TopK topK = TopK.of(typeOf("keys", keys), Checks.notNull("top keys", topKeys).length());
+    cached(indices instanceof LongArray ? topK.longIndices() : topK).run(keys, topKeys, indices);
+  }
+
   /** Scans in place, counting each element in its own result. */
   default void inclusiveScan(DeviceArray data, Op op) {
     inclusiveScan(data, data, op);

@@ -1,8 +1,8 @@
 package io.upsweep;
 
 /**
- * Sorts and scans of heap arrays, in place, each by the fastest way for its size: plain Java, all
- * CPU cores or a GPU. The result does not depend on the way.
+ * Sorts, selections and scans of heap arrays, each by the fastest way for its size: plain Java, all
+ * CPU cores or a GPU. The result does not depend on the way. Sorts and scans work in place.
  *
  * <p>Sorts ascend as {@link java.util.Arrays#sort(double[])} does, and keep every key's bits. A
  * range runs from {@code from} up to, but without, {@code to}; a bad one throws what {@code Arrays}
@@ -154,6 +154,76 @@ public final class Upsweep {
   /** Sorts a range stably, and moves the same range of the array {@code values}. */
   public static void sort(char[] keys, Object values, int from, int to) {
     OneLiners.sortPairs(keys, values, from, to);
+  }
+
+  /** Returns the indices that put the keys in ascending order, stably. */
+  public static int[] argsort(int[] keys) {
+    return IndexOneLiners.argsort(keys);
+  }
+
+  /** Returns the indices that put the keys in ascending order, stably. */
+  public static int[] argsort(long[] keys) {
+    return IndexOneLiners.argsort(keys);
+  }
+
+  /** Returns the indices that put the keys in ascending order, stably. */
+  public static int[] argsort(float[] keys) {
+    return IndexOneLiners.argsort(keys);
+  }
+
+  /** Returns the indices that put the keys in ascending order, stably. */
+  public static int[] argsort(double[] keys) {
+    return IndexOneLiners.argsort(keys);
+  }
+
+  /** Returns the indices that put the keys in ascending order, stably. */
+  public static int[] argsort(byte[] keys) {
+    return IndexOneLiners.argsort(keys);
+  }
+
+  /** Returns the indices that put the keys in ascending order, stably. */
+  public static int[] argsort(short[] keys) {
+    return IndexOneLiners.argsort(keys);
+  }
+
+  /** Returns the indices that put the keys in ascending order, stably. */
+  public static int[] argsort(char[] keys) {
+    return IndexOneLiners.argsort(keys);
+  }
+
+  /** Returns the indices of the {@code k} largest keys, largest first; ties go by lowest index. */
+  public static int[] topK(int[] keys, int k) {
+    return IndexOneLiners.topK(keys, k);
+  }
+
+  /** Returns the indices of the {@code k} largest keys, largest first; ties go by lowest index. */
+  public static int[] topK(long[] keys, int k) {
+    return IndexOneLiners.topK(keys, k);
+  }
+
+  /** Returns the indices of the {@code k} largest keys, largest first; ties go by lowest index. */
+  public static int[] topK(float[] keys, int k) {
+    return IndexOneLiners.topK(keys, k);
+  }
+
+  /** Returns the indices of the {@code k} largest keys, largest first; ties go by lowest index. */
+  public static int[] topK(double[] keys, int k) {
+    return IndexOneLiners.topK(keys, k);
+  }
+
+  /** Returns the indices of the {@code k} largest keys, largest first; ties go by lowest index. */
+  public static int[] topK(byte[] keys, int k) {
+    return IndexOneLiners.topK(keys, k);
+  }
+
+  /** Returns the indices of the {@code k} largest keys, largest first; ties go by lowest index. */
+  public static int[] topK(short[] keys, int k) {
+    return IndexOneLiners.topK(keys, k);
+  }
+
+  /** Returns the indices of the {@code k} largest keys, largest first; ties go by lowest index. */
+  public static int[] topK(char[] keys, int k) {
+    return IndexOneLiners.topK(keys, k);
   }
 
   /** Replaces each element by {@code op} over itself and all before it. */

@@ -9,6 +9,9 @@ enum Work {
   SHORT_SORT(128, Work.NEVER),
   KEY_SORT(128, 1 << 20),
   PAIR_SORT(24, 1 << 18),
+  ARGSORT(48, 1 << 18),
+  // The CPU has read the keys before a GPU could receive them.
+  TOP_K(4096, Work.NEVER),
   INTEGER_SCAN(3000, Work.NEVER),
   // A Java loop may add in another order, or keep another NaN, than the vector code does.
   FLOAT_MIN_OR_MAX(1, Work.NEVER),

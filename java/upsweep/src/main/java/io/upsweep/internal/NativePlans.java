@@ -45,6 +45,27 @@ public final class NativePlans {
   public static native void sortHeap(
       long plan, Object keys, int firstKey, Object values, int firstValue, int length);
 
+  /** Makes an argsort plan. */
+  public static native long planArgsort(
+      long device, int keyType, boolean descending, int indexType, long capacity);
+
+  /** Writes the indices that order the keys. */
+  public static native void argsort(long plan, NativeSpan keys, NativeSpan indices);
+
+  /** Writes the indices that order a heap array. */
+  public static native void argsortHeap(long plan, Object keys, int[] indices);
+
+  /** Makes a top-k plan. */
+  public static native long planTopK(
+      long device, int keyType, long k, boolean smallest, int indexType, long capacity);
+
+  /** Selects keys, with their indices. */
+  public static native void topK(
+      long plan, NativeSpan keys, NativeSpan topKeys, NativeSpan indices);
+
+  /** Writes the indices of the selected keys of a heap array. */
+  public static native void topKHeap(long plan, Object keys, int[] indices);
+
   /** Makes a reduce plan. */
   public static native long planReduce(long device, int type, int op, long capacity);
 

@@ -1,0 +1,71 @@
+package io.upsweep;
+
+import io.upsweep.internal.NativePlans;
+import java.lang.reflect.Array;
+
+/** The one-liners that return indices, and leave the keys as they are. */
+final class IndexOneLiners {
+  /** Plain Java spends as long on one more selected key as on reading this many others. */
+  private static final int KEYS_PER_SELECTED = 128;
+
+  /** Selecting a larger share of the keys than one in this many is mostly a sort. */
+  private static final int SORT_LIKE_SHARE = 8;
+
+  private IndexOneLiners() {}
+
+  static int[] argsort(Object keys) {
+    int length = Array.getLength(keys);
+    if (OneLiners.takesPlainJava(Work.ARGSORT, length)) {
+      return PlainSort.order(keys, 0, length);
+    }
+    Argsort argsort = Argsort.of(HeapArrays.typeOf(keys));
+    return natively(
+        Work.ARGSORT,
+        keys instanceof char[] ? argsort.unsigned() : argsort,
+        NativePlans::argsortHeap,
+        keys,
+        new int[length]);
+  }
+
+  static int[] topK(Object keys, int k) {
+    int length = Array.getLength(keys);
+    if (Checks.notNegative("k", k) > length) {
+      throw new IllegalArgumentException("k: is " + k + ", but there are only " + length + " keys");
+    }
+    if (k == 0) {
+      return new int[0];
+    }
+    int effort = (int) Math.min(length + (long) KEYS_PER_SELECTED * k, Integer.MAX_VALUE);
+    if (OneLiners.takesPlainJava(Work.TOP_K, effort)) {
+      return PlainTopK.largest(keys, k);
+    }
+    TopK topK = TopK.of(HeapArrays.typeOf(keys), k);
+    return natively(
+        k > length / SORT_LIKE_SHARE ? Work.ARGSORT : Work.TOP_K,
+        keys instanceof char[] ? topK.unsigned() : topK,
+        NativePlans::topKHeap,
+        keys,
+        new int[k]);
+  }
+
+  private static int[] natively(
+      Work work, Configuration<?> configuration, HeapRun run, Object keys, int[] indices) {
+    Dispatcher.shared()
+        .run(
+            work,
+            Array.getLength(keys),
+            device -> {
+              try (Call call = device.call()) {
+                run.run(call.plans.borrow(configuration), keys, indices);
+              } catch (PartlyWrittenException failure) {
+                // The caller has not seen the indices, so the CPU may still write them.
+                throw new DeviceLostException(failure.getMessage());
+              }
+            });
+    return indices;
+  }
+
+  private interface HeapRun {
+    void run(long plan, Object keys, int[] indices);
+  }
+}

@@ -1,0 +1,99 @@
+package io.upsweep;
+
+import java.lang.reflect.Array;
+import java.util.Arrays;
+
+/** Selects without the natives, to the same indices. */
+final class PlainTopK {
+  /**
+   * Up to this k each candidate is put in its place at once; beyond, they are sorted in batches.
+   */
+  private static final int MAX_INSERTION = 128;
+
+  private PlainTopK() {}
+
+  /** {@code k} is from 1 to the number of keys. */
+  static int[] largest(Object keys, int k) {
+    return k <= MAX_INSERTION ? byInsertion(keys, k) : inBatches(keys, k);
+  }
+
+  private static int[] byInsertion(Object keys, int k) {
+    int length = Array.getLength(keys);
+    long[] ranks = new long[k];
+    int[] indices = new int[k];
+    for (int i = 0; i < k; i++) {
+      insert(ranks, indices, i, PlainSort.rank(keys, i), i);
+    }
+    // A later key needs a higher rank than this.
+    long floor = ranks[k - 1];
+    if (PlainSort.rank(keys, length - 1) > ranks[0]) {
+      floor = raisedByLast(keys, k, floor);
+    }
+    if (keys instanceof int[] ints) {
+      insertRest(ints, (int) floor, ranks, indices);
+    } else {
+      insertRest(keys, length, floor, ranks, indices);
+    }
+    return indices;
+  }
+
+  private static void insertRest(Object keys, int length, long from, long[] ranks, int[] indices) {
+    long floor = from;
+    for (int i = ranks.length; i < length; i++) {
+      long rank = PlainSort.rank(keys, i);
+      if (rank > floor) {
+        floor = Math.max(floor, insert(ranks, indices, ranks.length - 1, rank, i));
+      }
+    }
+  }
+
+  private static void insertRest(int[] keys, int from, long[] ranks, int[] indices) {
+    int floor = from;
+    for (int i = ranks.length; i < keys.length; i++) {
+      if (keys[i] > floor) {
+        floor = Math.max(floor, (int) insert(ranks, indices, ranks.length - 1, keys[i], i));
+      }
+    }
+  }
+
+  /** Nothing below all of the last k keys is wanted, which spares rising keys their worst case. */
+  private static long raisedByLast(Object keys, int k, long floor) {
+    int length = Array.getLength(keys);
+    long least = Long.MAX_VALUE;
+    for (int i = length - k; i < length; i++) {
+      least = Math.min(least, PlainSort.rank(keys, i));
+    }
+    return least > floor ? least - 1 : floor;
+  }
+
+  /** Overwrites the place {@code last}, keeps the ranks descending, and returns the last rank. */
+  private static long insert(long[] ranks, int[] indices, int last, long rank, int index) {
+    int place = last;
+    for (; place > 0 && ranks[place - 1] < rank; place--) {
+      ranks[place] = ranks[place - 1];
+      indices[place] = indices[place - 1];
+    }
+    ranks[place] = rank;
+    indices[place] = index;
+    return ranks[last];
+  }
+
+  /** Gathers twice as many candidates as are wanted, and drops the worse half. */
+  private static int[] inBatches(Object keys, int k) {
+    int length = Array.getLength(keys);
+    // Complemented ranks, so that an ascending sort puts the largest first.
+    long[] costs = new long[(int) Math.min(length, 2L * k)];
+    int[] indices = new int[costs.length];
+    for (int i = 0, count = 0; i < length; count = k) {
+      for (; i < length && count < costs.length; i++) {
+        costs[count] = ~PlainSort.rank(keys, i);
+        indices[count] = i;
+        if (i < costs.length || costs[count] < costs[k - 1]) {
+          count++;
+        }
+      }
+      PlainSort.sortPairs(costs, indices, 0, count);
+    }
+    return Arrays.copyOf(indices, k);
+  }
+}
