@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** The cases that share a JVM, whose device setting holds for the whole process. */
 enum Suite {
-  CPU(false, SortCases::onCpu, ScanCases::all, SpmvCases::all),
+  CPU(false, SortCases::onCpu, SelectionCases::all, ScanCases::all, SpmvCases::all),
   GPU(true, SortCases::onGpu, CallCases::all);
 
   private static final int REHEARSAL_LENGTH = 1 << 17;
