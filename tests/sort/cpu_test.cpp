@@ -11,6 +11,7 @@
 #include "sort/check.hpp"
 #include "sort/cpu/bucket_map.hpp"
 #include "sort/cpu/geometry.hpp"
+#include "sort/cpu/heavy_keys.hpp"
 #include "sort/inputs.hpp"
 #include "support/arrays.hpp"
 
@@ -131,6 +132,40 @@ TEST_F(CpuSort, FewKeysAndLongRunsAcrossTiles) {
       }
     }
   }
+}
+
+TEST_F(CpuSort, HeavyKeysAmongOthers) {
+  std::mt19937_64 random(1);
+  const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  std::size_t turn = 0;
+  for (const Type type : {Type::i32, Type::f64}) {
+    for (const std::uint64_t heavy : {1, 5, 32, 33}) {
+      for (const std::uint64_t percent_others : {0, 1, 20, 33}) {
+        hwy::SetSupportedTargetsForTest(targets[++turn % targets.size()]);
+        const std::size_t solo = Geometry::solo_length(size_of(type), max_threads());
+        Column keys = make_keys("uniform", type, (turn % 7 == 0 ? 6 * solo : solo) + turn, turn);
+        detail::with_bits(type, [&]<class Key>() {
+          const std::span all = keys.as<Key>();
+          for (Key& key : all.subspan(heavy)) {
+            if (random() % 100 >= percent_others) key = all[random() % heavy];
+          }
+        });
+        check_sort(device, {.key_type = type, .descending = turn % 5 == 0}, keys,
+                   std::array{Placement::separate, Placement::host, Placement::in_place}[turn % 3]);
+      }
+    }
+  }
+}
+
+TEST_F(CpuSort, HeavyKeysThatLeaveTooManyOthersStayInTheirRoom) {
+  const auto codec = detail::KeyCodec<std::uint32_t>::of({Type::u32, 0, false, 32});
+  std::vector<std::uint32_t> sample(detail::HeavyKeys<std::uint32_t>::kSampleLength, 7);
+  const std::vector<std::uint32_t> keys(100'000, 8);
+  const HostView view(keys);
+  std::vector<std::uint32_t> room(keys.size());
+  detail::HeavyKeys<std::uint32_t> heavy(codec, sample);
+  EXPECT_FALSE(heavy.count({&view, nullptr, 0, keys.size()}, std::span(room).first(5000)));
+  EXPECT_EQ(std::count(room.begin() + 5000, room.end(), 0U), 95'000);
 }
 
 TEST_F(CpuSort, EveryInstructionSet) {

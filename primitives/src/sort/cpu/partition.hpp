@@ -1,8 +1,6 @@
 // Orders one tile of the input by bucket.
 #pragma once
 
-#include <hwy/contrib/sort/vqsort.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -14,7 +12,6 @@
 
 #include "runtime/portable.hpp"
 #include "sort/cpu/bucket_map.hpp"
-#include "sort/cpu/code_sort.hpp"
 #include "sort/cpu/geometry.hpp"
 #include "sort/cpu/record.hpp"
 
@@ -31,30 +28,22 @@ class TilePartitioner {
   using Rank = RankOf<Key>;
   using Item = Record<Key, Value>;
 
+  static constexpr bool kWideKeysAlone = std::is_void_v<Value> && std::is_same_v<Key, Rank>;
+
   static constexpr std::size_t buffer_bytes(std::size_t tile_length) {
     return padded(tile_length) * (sizeof(Rank) + sizeof(BucketId));
   }
 
-  /// Whether nearly all keys are copies of a few.
-  static bool has_few_keys(std::span<const Rank> sample) {
-    if constexpr (!kMaySort) return false;
-    std::array<Rank, 128> some;
-    for (std::size_t i = 0; i < some.size(); ++i) some[i] = sample[i * sample.size() / some.size()];
-    hwy::VQSort(some.data(), some.size(), hwy::SortAscending());
-    return std::unique(some.begin(), some.end()) - some.begin() <= 32;
-  }
-
-  TilePartitioner(const KeyCodec<Key>& codec, const BucketMap<Rank>& map, bool few_keys,
-                  void* buffer)
-      : codec_(codec), map_(map), few_keys_(few_keys), buffer_(buffer) {}
+  TilePartitioner(const KeyCodec<Key>& codec, const BucketMap<Rank>& map, void* buffer)
+      : codec_(codec), map_(map), buffer_(buffer) {}
 
   /// Fills `tile` stably, and `bounds` with where each bucket starts and where the last one ends.
   void partition(const Key* keys, const Value* values, std::span<Item> tile,
                  std::span<std::uint32_t> bounds) const {
-    if constexpr (kMaySort) {
-      // Keys that keep hitting one counter wait for each other, and just those are quick to sort.
-      if (codec_.whole_keys() && (few_keys_ || is_one_run(keys, tile.size()))) {
-        sort(keys, {&tile[0].code, tile.size()}, bounds);
+    // A run would hit one counter again and again, each time waiting for the last.
+    if constexpr (kWideKeysAlone) {
+      if (codec_.whole_keys() && copy_if_one_run(keys, {&tile[0].code, tile.size()})) {
+        find_bounds({&tile[0].code, tile.size()}, bounds);
         return;
       }
     }
@@ -62,23 +51,23 @@ class TilePartitioner {
   }
 
  private:
-  static constexpr bool kMaySort = std::is_void_v<Value> && std::is_same_v<Key, Rank>;
   static constexpr std::size_t kBatch = BucketMap<Rank>::kBatch;
   static constexpr std::size_t kBlock = 4 * kBatch;
   static constexpr std::size_t kLookAhead = 2 * kBlock;
   /// At most a cache line of records.
   static constexpr std::size_t kStep = sizeof(Item) <= 8 ? 8 : 4;
 
-  bool is_one_run(const Key* keys, std::size_t length) const {
-    return codec_.ascends(keys, length, false) || codec_.opposite().ascends(keys, length, false);
+  [[nodiscard]] bool copy_if_one_run(const Key* keys, std::span<Rank> tile) const {
+    const bool ascends = codec_.ascends(keys, tile.size(), false);
+    if (!ascends && !codec_.opposite().ascends(keys, tile.size(), false)) return false;
+    encode(keys, tile.size(), tile.data());
+    if (!ascends) std::ranges::reverse(tile);
+    return true;
   }
 
-  void sort(const Key* keys, std::span<Rank> tile, std::span<std::uint32_t> bounds) const {
-    encode(keys, tile.size(), tile.data());
-    const Rank* sorted = sort_codes(tile.data(), tile.size(), static_cast<Rank*>(buffer_));
-    if (sorted != tile.data()) std::copy_n(sorted, tile.size(), tile.data());
-
-    // A binary search for each bucket's end, a batch of buckets at a time.
+  /// A binary search for each bucket's end, a batch of buckets at a time. The ends never decrease,
+  /// even if another thread has spoiled the tile's order.
+  void find_bounds(std::span<const Rank> tile, std::span<std::uint32_t> bounds) const {
     bounds[0] = 0;
     for (std::size_t first = 0; first < map_.buckets(); first += kBatch) {
       std::array<std::uint32_t, kBatch> ends{};
@@ -151,7 +140,6 @@ class TilePartitioner {
 
   KeyCodec<Key> codec_;
   const BucketMap<Rank>& map_;
-  bool few_keys_;
   void* buffer_;
 };
 

@@ -11,6 +11,7 @@
 #include "runtime/dispatch.hpp"
 #include "runtime/scratch.hpp"
 #include "sort/cpu/geometry.hpp"
+#include "sort/cpu/heavy_keys.hpp"
 #include "sort/cpu/partition.hpp"
 #include "sort/cpu/presorted.hpp"
 #include "sort/cpu/range_sort.hpp"
@@ -76,27 +77,53 @@ class SampleSort final : public CpuSorter {
   }
 
   void sort_columns(const Columns& source, const Columns& target) override {
+    if (finish_if_presorted(codec_, source, target)) return;
+    if constexpr (Partitioner::kWideKeysAlone) {
+      if (sort_around_heavy_keys(source, target)) return;
+    }
+    sort_all(source, target);
+  }
+
+  bool sort_around_heavy_keys(const Columns& source, const Columns& target)
+    requires Partitioner::kWideKeysAlone
+  {
+    if (!codec_.whole_keys() || is_solo(source)) return false;
+    HeavyKeys<Key> heavy(codec_, draw_sample(source, HeavyKeys<Key>::kSampleLength));
+    // Sorting the others takes at most twice their length of the records that precede them.
+    const std::size_t room = source.length / 3;
+    const auto others = heavy.count(source, {&records_[2 * room].code, room});
+    if (!others) return false;
+    const HostView view(others->data(), others->size(), source.keys->type());
+    const Columns columns{&view, nullptr, 0, others->size()};
+    if (!finish_if_presorted(codec_, columns, columns)) sort_all(columns, columns);
+    heavy.write(*others, target);
+    return true;
+  }
+
+  [[nodiscard]] static bool is_solo(const Columns& source) {
+    return source.length <= Geometry::solo_length(sizeof(Item), max_threads());
+  }
+
+  /// For keys that are not all equal.
+  void sort_all(const Columns& source, const Columns& target) {
     oversized_.clear();
     sort_once(source, target);
     while (!oversized_.empty()) {
       const Columns rest = target.slice(oversized_.back().begin, oversized_.back().length);
       oversized_.pop_back();
-      sort_once(rest, rest);
+      if (!finish_if_presorted(codec_, rest, rest)) sort_once(rest, rest);
     }
   }
 
   /// Sorts all but the ranges that it adds to `oversized_`.
   void sort_once(const Columns& source, const Columns& target) {
-    if (finish_if_presorted(codec_, source, target)) return;
-    if (source.length <= Geometry::solo_length(sizeof(Item), max_threads())) {
+    if (is_solo(source)) {
       sort_on_one_thread(codec_, source, target, scratch_.data<Item>());
       return;
     }
     const Geometry geometry = Geometry::of(source.length, sizeof(Item));
-    const std::span<Rank> sample = draw_sample(source, geometry.sample_length);
-    const bool few_keys = Partitioner::has_few_keys(sample);
-    const BucketMap<Rank> map(sample, geometry.buckets);
-    const Tiles tiles = partition(source, map, geometry.tile_length, few_keys);
+    const BucketMap<Rank> map(draw_sample(source, geometry.sample_length), geometry.buckets);
+    const Tiles tiles = partition(source, map, geometry.tile_length);
     parcels_.plan(tiles, geometry.leaf_length, target.begin, oversized_);
     sort_buckets(tiles, target);
   }
@@ -112,8 +139,7 @@ class SampleSort final : public CpuSorter {
     return {sample_, count};
   }
 
-  Tiles partition(const Columns& source, const BucketMap<Rank>& map, std::size_t tile_length,
-                  bool few_keys) {
+  Tiles partition(const Columns& source, const BucketMap<Rank>& map, std::size_t tile_length) {
     const Tiles tiles{.records = reinterpret_cast<std::byte*>(records_),
                       .record_bytes = sizeof(Item),
                       .bounds = bounds_,
@@ -123,7 +149,7 @@ class SampleSort final : public CpuSorter {
     for_ranges_in_windows(
         source, Access::read, source.length, tile_length, threads_,
         [&](const ColumnWindow& window, std::size_t begin, std::size_t end, int thread) {
-          Partitioner(codec_, map, few_keys, buffer(thread))
+          Partitioner(codec_, map, buffer(thread))
               .partition(window.keys<Key>(begin), window.values<Value>(begin),
                          {records_ + begin, records_ + end}, tiles.bounds_of(begin / tile_length));
         });
