@@ -4,7 +4,37 @@ package io.upsweep;
 final class PlainScan {
   private PlainScan() {}
 
+  // Sums have loops of their own. One loop for all operators is several times slower in a program
+  // that uses two of them.
   static void scan(Object data, int from, int to, Op op, boolean exclusive) {
+    if (op == Op.SUM && data instanceof int[] ints) {
+      sum(ints, from, to, exclusive);
+    } else if (op == Op.SUM && data instanceof long[] longs) {
+      sum(longs, from, to, exclusive);
+    } else {
+      scanAny(data, from, to, op, exclusive);
+    }
+  }
+
+  private static void sum(int[] data, int from, int to, boolean exclusive) {
+    int total = 0;
+    for (int i = from; i < to; i++) {
+      int before = total;
+      total += data[i];
+      data[i] = exclusive ? before : total;
+    }
+  }
+
+  private static void sum(long[] data, int from, int to, boolean exclusive) {
+    long total = 0;
+    for (int i = from; i < to; i++) {
+      long before = total;
+      total += data[i];
+      data[i] = exclusive ? before : total;
+    }
+  }
+
+  private static void scanAny(Object data, int from, int to, Op op, boolean exclusive) {
     if (data instanceof int[] ints) {
       int total = (int) identity(op, Integer.MAX_VALUE);
       for (int i = from; i < to; i++) {
@@ -19,14 +49,7 @@ final class PlainScan {
         total = apply(op, total, longs[i]);
         longs[i] = exclusive ? before : total;
       }
-    } else {
-      scanOthers(data, from, to, op, exclusive);
-    }
-  }
-
-  // Apart, so that the common types stay small enough to inline.
-  private static void scanOthers(Object data, int from, int to, Op op, boolean exclusive) {
-    if (data instanceof float[] floats) {
+    } else if (data instanceof float[] floats) {
       float total = (float) floatIdentity(op, exclusive);
       for (int i = from; i < to; i++) {
         float before = total;

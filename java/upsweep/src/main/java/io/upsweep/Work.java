@@ -12,7 +12,8 @@ enum Work {
   ARGSORT(48, 1 << 18),
   // The CPU has read the keys before a GPU could receive them.
   TOP_K(4096, Work.NEVER),
-  INTEGER_SCAN(3000, Work.NEVER),
+  INT_OR_LONG_SUM(3000, Work.NEVER),
+  INTEGER_SCAN(256, Work.NEVER),
   // A Java loop may add in another order, or keep another NaN, than the vector code does.
   FLOAT_MIN_OR_MAX(1, Work.NEVER),
   FLOAT_SUM_OR_PRODUCT(1, Work.NEVER);
@@ -36,7 +37,7 @@ enum Work {
 
   static Work scanning(Type type, Op op) {
     if (!type.isFloat()) {
-      return INTEGER_SCAN;
+      return op == Op.SUM && type.bytes() >= Integer.BYTES ? INT_OR_LONG_SUM : INTEGER_SCAN;
     }
     return op == Op.MIN || op == Op.MAX ? FLOAT_MIN_OR_MAX : FLOAT_SUM_OR_PRODUCT;
   }
