@@ -1,6 +1,7 @@
 // Narrow keys alone are counted and written anew, which needs no copy of them.
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <span>
@@ -22,10 +23,18 @@ class CountingSort final : public CpuSorter {
   void reserve(std::size_t capacity) override {
     scratch_.reserve(capacity <= kShortLength
                          ? RangeSort<Key, void>::buffer_bytes(capacity)
-                         : (1 + threads_for(capacity)) * kKeys * sizeof(std::size_t));
+                         : kKeys * (sizeof(Run) + (threads_for(capacity) * sizeof(std::size_t))));
   }
 
  private:
+  /// The copies of one key in the output.
+  struct Run {
+    std::size_t packed;
+
+    [[nodiscard]] std::size_t end() const { return packed >> 16; }
+    [[nodiscard]] Key key() const { return static_cast<Key>(packed); }
+  };
+
   static constexpr std::size_t kKeys = std::size_t{std::numeric_limits<Key>::max()} + 1;
   /// Up to here, sorting the keys is quicker than visiting a counter for every possible key.
   static constexpr std::size_t kShortLength = sizeof(Key) == 1 ? 24 : kKeys;
@@ -46,11 +55,13 @@ class CountingSort final : public CpuSorter {
     }
   }
 
-  /// Returns, for each code, where its keys end in the output.
-  std::span<const std::size_t> count(const Columns& source) {
+  /// Returns a run for each key that occurs, in sorted order.
+  std::span<const Run> count(const Columns& source) {
     const int threads = threads_for(source.length);
-    const std::span ends(scratch_.data<std::size_t>(), kKeys);
-    const auto counts_of = [&](std::size_t thread) { return ends.data() + ((1 + thread) * kKeys); };
+    Run* runs = scratch_.data<Run>();
+    const auto counts_of = [&](std::size_t thread) {
+      return reinterpret_cast<std::size_t*>(runs + kKeys) + (thread * kKeys);
+    };
     parallel_for(threads,
                  [&](std::size_t thread, int) { std::fill_n(counts_of(thread), kKeys, 0); });
     for_ranges_in_windows(
@@ -60,29 +71,46 @@ class CountingSort final : public CpuSorter {
 #pragma GCC unroll 4
           for (const Key key : std::span(window.keys<Key>(begin), end - begin)) ++counts[key];
         });
-    parallel_ranges(kKeys, 4096, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t code = begin; code < end; ++code) {
-        const Key key = codec_.order.decode(static_cast<Key>(code));
-        std::size_t total = 0;
-        for (int thread = 0; thread < threads; ++thread) total += counts_of(thread)[key];
-        ends[code] = total;
-      }
-    });
-    std::partial_sum(ends.begin(), ends.end(), ends.begin());
-    return ends;
+    std::size_t* totals = counts_of(0);
+    if (threads > 1) {
+      parallel_ranges(kKeys, 8192, [&](std::size_t begin, std::size_t end) {
+        for (int thread = 1; thread < threads; ++thread) {
+          std::transform(totals + begin, totals + end, counts_of(thread) + begin, totals + begin,
+                         std::plus());
+        }
+      });
+    }
+    return {runs, list_runs(totals, runs)};
   }
 
-  void write(std::span<const std::size_t> ends, const Columns& target) const {
+  /// Integers' codes differ from their keys only by `flip`.
+  Run* list_runs(const std::size_t* totals, Run* runs) const {
+    constexpr std::size_t kGroup = 8;
+    const std::size_t flip = codec_.order.flip;
+    std::size_t end = 0;
+    for (std::size_t first = 0; first < kKeys; first += kGroup) {
+      const std::size_t* group = totals + ((first ^ flip) & -kGroup);
+      if (std::reduce(group, group + kGroup) == 0) continue;
+      for (std::size_t code = first; code < first + kGroup; ++code) {
+        const std::size_t copies = totals[code ^ flip];
+        end += copies;
+        *runs = {(end << 16) | (code ^ flip)};
+        runs += copies != 0 ? 1 : 0;
+      }
+    }
+    return runs;
+  }
+
+  void write(std::span<const Run> runs, const Columns& target) const {
     for_ranges_in_windows(
         target, Access::write, target.length, kPieceLength, pool_threads(),
         [&](const ColumnWindow& window, std::size_t begin, std::size_t end, int /*thread*/) {
           constexpr std::size_t kBurst = 32 / sizeof(Key);
-          const KeyOrder<Key> order = codec_.order;
           Key* keys = window.keys<Key>();
-          std::size_t code = std::ranges::upper_bound(ends, begin) - ends.begin();
-          for (std::size_t at = begin; at < end; at = ends[code++]) {
-            const Key key = order.decode(static_cast<Key>(code));
-            const std::size_t run = std::min(ends[code], end) - at;
+          auto next = std::ranges::upper_bound(runs, begin, {}, &Run::end);
+          for (std::size_t at = begin; at < end; at = next++->end()) {
+            const Key key = next->key();
+            const std::size_t run = std::min(next->end(), end) - at;
             // Writing too many, for later runs to overwrite, saves a branch on a short run's
             // length.
             if (run <= kBurst && at + kBurst <= end) {
