@@ -104,6 +104,24 @@ UPSWEEP_JNI(void, NativePlans, sortPairs)
   run_plan<SortPlan>(env, plan, keys, values, sorted_keys, sorted_values);
 }
 
+UPSWEEP_JNI(void, NativePlans, sortByOffsets)
+(JNIEnv* env, jclass, jlong plan, jobject keys, jobject offsets, jobject sorted_keys) {
+  guarded(env, [&] {
+    unbox<SortPlan>(plan).run_by_offsets(span_of(env, keys), span_of(env, offsets),
+                                         span_of(env, sorted_keys));
+  });
+}
+
+UPSWEEP_JNI(void, NativePlans, sortPairsByOffsets)
+(JNIEnv* env, jclass, jlong plan, jobject keys, jobject values, jobject offsets,
+ jobject sorted_keys, jobject sorted_values) {
+  guarded(env, [&] {
+    unbox<SortPlan>(plan).run_by_offsets(span_of(env, keys), span_of(env, values),
+                                         span_of(env, offsets), span_of(env, sorted_keys),
+                                         span_of(env, sorted_values));
+  });
+}
+
 UPSWEEP_JNI(void, NativePlans, sortHeap)
 (JNIEnv* env, jclass, jlong plan, jarray keys, jint first_key, jarray values, jint first_value,
  jint length) {

@@ -1,6 +1,8 @@
 #include "sort/check.hpp"
 
+#include <numeric>
 #include <optional>
+#include <string>
 
 #include "runtime/message.hpp"
 #include "sort/inputs.hpp"
@@ -41,11 +43,19 @@ struct Sorted {
   Column values;
 };
 
+/// By segments, if there are `offsets`.
 Sorted sort_on_device(const Device& device, const SortPlan& plan, const Column& keys,
-                      const Column& values, Placement placement, std::size_t offset) {
+                      const Column& values, Placement placement, std::size_t offset,
+                      std::optional<ConstSpan> offsets = std::nullopt) {
   const Side key_side(device, keys, placement != Placement::separate, offset);
   const Side value_side(device, values, placement == Placement::in_place, offset);
-  if (plan.config().value_bytes == 0) {
+  const bool pairs = plan.config().value_bytes != 0;
+  if (offsets && pairs) {
+    plan.run_by_offsets(key_side.input(), value_side.input(), *offsets, key_side.output(),
+                        value_side.output());
+  } else if (offsets) {
+    plan.run_by_offsets(key_side.input(), *offsets, key_side.output());
+  } else if (!pairs) {
     plan.run(key_side.input(), key_side.output());
   } else {
     plan.run(key_side.input(), value_side.input(), key_side.output(), value_side.output());
@@ -65,29 +75,63 @@ Sorted sort_on_host(const SortPlan& plan, const Column& keys, const Column& valu
   return {{cpu, cpu.copy_of(host_keys)}, {cpu, cpu.copy_of(host_values)}};
 }
 
+std::string describe(const SortConfig& config, const Column& keys, Placement placement,
+                     std::size_t offset) {
+  return detail::message(keys.length(), " keys of ", config.key_type, ", ", config.value_bytes,
+                         "-byte values, descending ", config.descending, ", key bits ",
+                         config.key_bits.value_or(-1), ", placement ", static_cast<int>(placement),
+                         ", offset ", offset);
+}
+
+Column values_for(const SortConfig& config, const Column& keys) {
+  return make_values(config.value_bytes, config.value_bytes == 0 ? 0 : keys.length());
+}
+
+void expect_order(const Sorted& sorted, const Column& keys, const Column& values,
+                  const std::vector<std::size_t>& order) {
+  EXPECT_TRUE(same_bits(sorted.keys, keys.gather(order))) << "in the keys";
+  if (values.length() == 0) return;
+  EXPECT_TRUE(same_bits(sorted.values, values.gather(order))) << "in the values";
+}
+
 }  // namespace
 
 void check_sort(const Device& device, const SortPlan& plan, const Column& keys, Placement placement,
                 std::size_t offset) {
-  const SortConfig& config = plan.config();
-  SCOPED_TRACE(detail::message(keys.length(), " keys of ", config.key_type, ", ",
-                               config.value_bytes, "-byte values, descending ", config.descending,
-                               ", key bits ", config.key_bits.value_or(-1), ", placement ",
-                               static_cast<int>(placement), ", offset ", offset));
-  const Column values =
-      make_values(config.value_bytes, config.value_bytes == 0 ? 0 : keys.length());
+  SCOPED_TRACE(describe(plan.config(), keys, placement, offset));
+  const Column values = values_for(plan.config(), keys);
   const Sorted sorted = placement == Placement::host
                             ? sort_on_host(plan, keys, values)
                             : sort_on_device(device, plan, keys, values, placement, offset);
-  const std::vector<std::size_t> order = stable_order(config, keys);
-  EXPECT_TRUE(same_bits(sorted.keys, keys.gather(order))) << "in the keys";
-  if (config.value_bytes == 0) return;
-  EXPECT_TRUE(same_bits(sorted.values, values.gather(order))) << "in the values";
+  expect_order(sorted, keys, values, stable_order(plan.config(), keys));
 }
 
 void check_sort(const Device& device, const SortConfig& config, const Column& keys,
                 Placement placement, std::size_t offset) {
   check_sort(device, SortPlan(device, config, keys.length()), keys, placement, offset);
+}
+
+void check_segmented_sort(const Device& device, const SortPlan& plan, const Column& keys,
+                          const std::vector<std::size_t>& lengths, Placement placement,
+                          std::size_t offset) {
+  SCOPED_TRACE(detail::message(lengths.size(), " segments in ",
+                               describe(plan.config(), keys, placement, offset)));
+  std::vector<std::uint64_t> bounds{0};
+  std::vector<std::size_t> order;
+  for (const std::size_t length : lengths) {
+    std::vector<std::size_t> indices(length);
+    std::iota(indices.begin(), indices.end(), bounds.back());
+    for (const std::size_t i : stable_order(plan.config(), keys.gather(indices))) {
+      order.push_back(indices[i]);
+    }
+    bounds.push_back(order.size());
+  }
+  const Array offsets =
+      offset != 0 ? device.copy_of(bounds)
+                  : device.copy_of(std::vector<std::uint32_t>(bounds.begin(), bounds.end()));
+  const Column values = values_for(plan.config(), keys);
+  expect_order(sort_on_device(device, plan, keys, values, placement, offset, offsets.span()), keys,
+               values, order);
 }
 
 }  // namespace upsweep::testing

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "sort/column.hpp"
 #include "upsweep/sort.hpp"
@@ -27,5 +28,11 @@ void check_sort(const Device& device, const SortPlan& plan, const Column& keys,
 /// The same, with a plan made for these keys.
 void check_sort(const Device& device, const SortConfig& config, const Column& keys,
                 Placement placement = Placement::separate, std::size_t offset = 0);
+
+/// As `check_sort`, for segments of the given lengths. A non-zero `offset` also makes the segments'
+/// offsets 8 bytes wide.
+void check_segmented_sort(const Device& device, const SortPlan& plan, const Column& keys,
+                          const std::vector<std::size_t>& lengths,
+                          Placement placement = Placement::separate, std::size_t offset = 0);
 
 }  // namespace upsweep::testing

@@ -31,6 +31,13 @@ class UPSWEEP_API SortPlan : public Plan<SortConfig, detail::SortBackend> {
   void run(ConstSpan keys, Span sorted_keys) const;
   void run(ConstSpan keys, ConstSpan values, Span sorted_keys, Span sorted_values) const;
 
+  /// Sorts each segment from `offsets[s]` up to `offsets[s + 1]`. The offsets (4- or 8-byte
+  /// integers) start at 0, never decrease and end at the length; others give BadIndex, and leave
+  /// the outputs as they were.
+  void run_by_offsets(ConstSpan keys, ConstSpan offsets, Span sorted_keys) const;
+  void run_by_offsets(ConstSpan keys, ConstSpan values, ConstSpan offsets, Span sorted_keys,
+                      Span sorted_values) const;
+
   /// Sorts host data in place, and waits for the result. Running out of memory changes nothing.
   void run(const HostArray& keys) const;
   void run(const HostArray& keys, const HostArray& values) const;

@@ -22,4 +22,19 @@ UPSWEEP_HOST_DEVICE constexpr std::size_t round_up(std::size_t n, std::size_t mu
   return ceil_div(n, multiple) * multiple;
 }
 
+/// The first index from `first` up to `end` that fails `test`, or `end`. Those that pass come
+/// first.
+template <class Index, class Test>
+UPSWEEP_HOST_DEVICE Index first_failing(Index first, Index end, Test test) {
+  while (first < end) {
+    const Index middle = (first + end) / 2;
+    if (test(middle)) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return first;
+}
+
 }  // namespace upsweep::detail

@@ -1,5 +1,6 @@
 #include "runtime/call.hpp"
 #include "runtime/checks.hpp"
+#include "runtime/offsets.hpp"
 #include "scan/backend.hpp"
 #include "scan/flags.hpp"
 #include "upsweep/scan.hpp"
@@ -90,10 +91,7 @@ void ScanPlan::run_by_flags(ConstSpan input, ConstSpan flags, Span output) const
 void ScanPlan::run_by_offsets(ConstSpan input, ConstSpan offsets, Span output) const {
   Call call(device_);
   check_sides(call, config_.type, input, output);
-  call.reads("offsets", offsets);
-  require(!is_float(offsets.type) && size_of(offsets.type) >= 4, "offsets: hold ", offsets.type,
-          ", but 4- or 8-byte integers are needed");
-  require(offsets.length > 0, "offsets: are empty, but need one more element than segments");
+  check_offsets(call, offsets);
   check_disjoint("output", output, "offsets", offsets);
   backend_->reserve(input.length);
   backend_->scan_by_offsets(input, offsets, output);

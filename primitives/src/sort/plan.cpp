@@ -1,6 +1,7 @@
 #include "runtime/call.hpp"
 #include "runtime/checks.hpp"
 #include "runtime/dispatch.hpp"
+#include "runtime/offsets.hpp"
 #include "sort/backend.hpp"
 #include "upsweep/sort.hpp"
 
@@ -43,7 +44,39 @@ void check_sides(Call& call, std::string_view name, ConstSpan input, std::string
   check_same_or_disjoint(output_name, output, name, input);
 }
 
-/// `backend` is null when no key bits are compared, which leaves any input in order.
+void check_arrays(Call& call, const SortConfig& config, ConstSpan keys, Span sorted_keys) {
+  check_keys_alone(config);
+  check_type("keys", keys.type, config.key_type);
+  check_sides(call, "keys", keys, "sorted keys", sorted_keys);
+}
+
+void check_arrays(Call& call, const SortConfig& config, ConstSpan keys, ConstSpan values,
+                  Span sorted_keys, Span sorted_values) {
+  check_type("keys", keys.type, config.key_type);
+  check_values(config, values.type);
+  check_length("values", values.length, keys.length);
+  check_sides(call, "keys", keys, "sorted keys", sorted_keys);
+  check_sides(call, "values", values, "sorted values", sorted_values);
+  check_disjoint("sorted keys", sorted_keys, "values", values);
+  check_disjoint("sorted values", sorted_values, "keys", keys);
+  check_disjoint("sorted values", sorted_values, "sorted keys", sorted_keys);
+}
+
+/// Null when no key bits are compared, which leaves any input in order.
+SortBackend* unless_idle(SortBackend* backend, const SortConfig& config) {
+  return config.key_bits == 0 ? nullptr : backend;
+}
+
+void sort_segments(Call& call, SortBackend& backend, ConstSpan keys, ConstSpan values,
+                   ConstSpan offsets, Span sorted_keys, Span sorted_values) {
+  check_offsets(call, offsets);
+  check_disjoint("sorted keys", sorted_keys, "offsets", offsets);
+  check_disjoint("sorted values", sorted_values, "offsets", offsets);
+  backend.reserve(keys.length);
+  backend.sort_segments({keys.data, values.data, sorted_keys.data, sorted_values.data, keys.length},
+                        offsets);
+}
+
 void sort_spans(const Device& device, SortBackend* backend, ConstSpan keys, ConstSpan values,
                 Span sorted_keys, Span sorted_values) {
   if (backend == nullptr || keys.length < 2) {
@@ -80,7 +113,6 @@ SortPlan::SortPlan(const Device& device, const SortConfig& config, std::size_t c
     : Plan(device, config) {
   const SortSpec spec = checked_spec(config);
   check_fits_memory(capacity);
-  if (spec.key_bits == 0) return;
   const Call call(device);
   backend_ = on_backend<SortBackend>(device.queue(), spec);
   backend_->reserve(capacity);
@@ -88,36 +120,41 @@ SortPlan::SortPlan(const Device& device, const SortConfig& config, std::size_t c
 
 void SortPlan::run(ConstSpan keys, Span sorted_keys) const {
   Call call(device_);
-  check_keys_alone(config_);
-  check_type("keys", keys.type, config_.key_type);
-  check_sides(call, "keys", keys, "sorted keys", sorted_keys);
-  sort_spans(device_, backend_.get(), keys, {}, sorted_keys, {});
+  check_arrays(call, config_, keys, sorted_keys);
+  sort_spans(device_, unless_idle(backend_.get(), config_), keys, {}, sorted_keys, {});
 }
 
 void SortPlan::run(ConstSpan keys, ConstSpan values, Span sorted_keys, Span sorted_values) const {
   Call call(device_);
-  check_type("keys", keys.type, config_.key_type);
-  check_values(config_, values.type);
-  check_length("values", values.length, keys.length);
-  check_sides(call, "keys", keys, "sorted keys", sorted_keys);
-  check_sides(call, "values", values, "sorted values", sorted_values);
-  check_disjoint("sorted keys", sorted_keys, "values", values);
-  check_disjoint("sorted values", sorted_values, "keys", keys);
-  check_disjoint("sorted values", sorted_values, "sorted keys", sorted_keys);
-  sort_spans(device_, backend_.get(), keys, values, sorted_keys, sorted_values);
+  check_arrays(call, config_, keys, values, sorted_keys, sorted_values);
+  sort_spans(device_, unless_idle(backend_.get(), config_), keys, values, sorted_keys,
+             sorted_values);
+}
+
+void SortPlan::run_by_offsets(ConstSpan keys, ConstSpan offsets, Span sorted_keys) const {
+  Call call(device_);
+  check_arrays(call, config_, keys, sorted_keys);
+  sort_segments(call, *backend_, keys, {}, offsets, sorted_keys, {});
+}
+
+void SortPlan::run_by_offsets(ConstSpan keys, ConstSpan values, ConstSpan offsets, Span sorted_keys,
+                              Span sorted_values) const {
+  Call call(device_);
+  check_arrays(call, config_, keys, values, sorted_keys, sorted_values);
+  sort_segments(call, *backend_, keys, values, offsets, sorted_keys, sorted_values);
 }
 
 void SortPlan::run(const HostArray& keys) const {
   check_keys_alone(config_);
   check_type("keys", keys.type(), config_.key_type);
-  sort_host_arrays(device_, backend_.get(), keys, nullptr);
+  sort_host_arrays(device_, unless_idle(backend_.get(), config_), keys, nullptr);
 }
 
 void SortPlan::run(const HostArray& keys, const HostArray& values) const {
   check_type("keys", keys.type(), config_.key_type);
   check_values(config_, values.type());
   check_length("values", values.length(), keys.length());
-  sort_host_arrays(device_, backend_.get(), keys, &values);
+  sort_host_arrays(device_, unless_idle(backend_.get(), config_), keys, &values);
 }
 
 }  // namespace upsweep

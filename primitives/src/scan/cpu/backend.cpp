@@ -1,27 +1,16 @@
 #include "scan/backend.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 #include <span>
 
+#include "runtime/offsets.hpp"
 #include "runtime/window.hpp"
 #include "scan/cpu/chain.hpp"
 #include "scan/cpu/kernels.hpp"
 
 namespace upsweep::detail {
 namespace {
-
-template <class Offset>
-void check_offsets(std::span<const Offset> offsets, std::size_t length) {
-  std::atomic<bool> valid = offsets.front() == 0 && offsets.back() == length;
-  parallel_ranges(offsets.size() - 1, 16 * kBlockLength, [&](std::size_t begin, std::size_t end) {
-    Offset decreases = 0;
-    for (std::size_t i = begin; i < end; ++i) decreases |= offsets[i] > offsets[i + 1] ? 1 : 0;
-    if (decreases != 0) valid = false;
-  });
-  if (!valid) throw BadIndex(kBadOffsets);
-}
 
 template <class Flag>
 void mark_flags(const Flag* flags, std::size_t count, std::uint8_t* marks) {
@@ -104,6 +93,7 @@ class CpuScan final : public ScanBackend {
   }
 
   void scan_by_offsets(ConstSpan input, ConstSpan offsets, Span output) override {
+    if (!offsets_cover(offsets, input.length)) throw BadIndex(kBadOffsets);
     if (size_of(offsets.type) == 4) {
       scan_by(std::span(offsets.as<std::uint32_t>(), offsets.length), input, output);
     } else {
@@ -131,7 +121,6 @@ class CpuScan final : public ScanBackend {
 
   template <class Offset>
   void scan_by(std::span<const Offset> offsets, ConstSpan input, Span output) {
-    check_offsets(offsets, input.length);
     scan_segments(input, output, [&](std::size_t origin, std::size_t length, std::uint8_t* marks) {
       std::fill_n(marks, length, 0);
       auto offset = std::ranges::lower_bound(offsets, origin);

@@ -8,6 +8,7 @@
 
 #include <cub/thread/thread_store.cuh>
 
+#include "runtime/cuda/prefetch.cuh"
 #include "scan/cuda/pack.cuh"
 #include "scan/cuda/tiling.hpp"
 
@@ -35,21 +36,6 @@ struct TileRange {
     count = is_last ? static_cast<unsigned>(tiling.length - begin) : tiling.elements;
   }
 };
-
-/// Starts moving memory to the L2 cache, on GPUs that have one instruction for that.
-__device__ inline void prefetch([[maybe_unused]] const void* array,
-                                [[maybe_unused]] std::size_t from,
-                                [[maybe_unused]] unsigned bytes) {
-#if __CUDA_ARCH__ >= 900
-  if (bytes < 2 * kPackBytes) return;
-  const char* start = static_cast<const char*>(array) + from;
-  const unsigned skipped = bytes_to_alignment(start);
-  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;"
-               :
-               : "l"(__cvta_generic_to_global(start + skipped)),
-                 "r"((bytes - skipped) / kPackBytes * kPackBytes));
-#endif
-}
 
 /// Prefetches a later block's part of `array`. Blocks wait for one another and so tend to move in
 /// waves; this keeps the memory busy while a wave computes.

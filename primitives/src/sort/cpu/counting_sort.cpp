@@ -21,9 +21,15 @@ class CountingSort final : public CpuSorter {
       : CpuSorter(spec), codec_(KeyCodec<Key>::of(spec)), scratch_(queue) {}
 
   void reserve(std::size_t capacity) override {
-    scratch_.reserve(capacity <= kShortLength
-                         ? RangeSort<Key, void>::buffer_bytes(capacity)
-                         : kKeys * (sizeof(Run) + (threads_for(capacity) * sizeof(std::size_t))));
+    const std::size_t longest = std::min(capacity, kLongestLeaf);
+    const std::size_t threads =
+        std::min<std::size_t>(ceil_div(capacity, kLongestLeaf), pool_threads());
+    const std::size_t counters =
+        capacity <= kShortLength
+            ? 0
+            : kKeys * (sizeof(Run) + (threads_for(capacity) * sizeof(std::size_t)));
+    scratch_.reserve(std::max(counters, threads * RangeSort<Key, void>::buffer_bytes(longest)));
+    leaves_ = {static_cast<int>(threads), longest};
   }
 
  private:
@@ -39,11 +45,21 @@ class CountingSort final : public CpuSorter {
   /// Up to here, sorting the keys is quicker than visiting a counter for every possible key.
   static constexpr std::size_t kShortLength = sizeof(Key) == 1 ? 24 : kKeys;
   static constexpr std::size_t kPieceLength = 128 * kKiB;
+  /// Of a segment that one thread sorts.
+  static constexpr std::size_t kLongestLeaf = 64 * kKiB;
 
   /// Each thread has counters of its own, and at least as many bytes of keys to count.
   static int threads_for(std::size_t length) {
     const std::size_t share = std::max(kPieceLength, kKeys * sizeof(std::size_t) / sizeof(Key));
     return static_cast<int>(std::min<std::size_t>(ceil_div(length, share), pool_threads()));
+  }
+
+  [[nodiscard]] Leaves leaves() const override { return leaves_; }
+
+  void sort_leaf(const SortArrays& arrays, int thread) override {
+    std::byte* buffer =
+        scratch_.data<std::byte>() + (thread * RangeSort<Key, void>::buffer_bytes(leaves_.longest));
+    sort_on_one_thread(codec_, arrays, reinterpret_cast<Record<Key, void>*>(buffer));
   }
 
   void sort_columns(const Columns& source, const Columns& target) override {
@@ -124,6 +140,7 @@ class CountingSort final : public CpuSorter {
 
   KeyCodec<Key> codec_;
   Scratch scratch_;
+  Leaves leaves_{};
 };
 
 }  // namespace

@@ -16,8 +16,7 @@ struct KeyCodec {
   Key rank_mask;
 
   static KeyCodec of(const SortSpec& spec) {
-    return {KeyOrder<Key>::of(spec.key_type, spec.descending),
-            static_cast<Key>(~std::uint64_t{0} >> (64 - spec.key_bits))};
+    return {KeyOrder<Key>::of(spec.key_type, spec.descending), static_cast<Key>(spec.rank_mask())};
   }
 
   /// The same for the other direction.

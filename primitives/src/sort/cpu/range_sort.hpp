@@ -44,4 +44,15 @@ void sort_on_one_thread(const KeyCodec<Key>& codec, const Columns& source, const
   store_records(codec, sorted, length, window.keys<Key>(), window.values<Value>());
 }
 
+/// The same for device memory.
+template <class Key, class Value>
+void sort_on_one_thread(const KeyCodec<Key>& codec, const SortArrays& arrays,
+                        Record<Key, Value>* buffer) {
+  load_records(codec, static_cast<const Key*>(arrays.keys),
+               static_cast<const Value*>(arrays.values), arrays.length, buffer);
+  store_records(codec, RangeSort<Key, Value>(codec.rank_mask).sort(buffer, arrays.length),
+                arrays.length, static_cast<Key*>(arrays.sorted_keys),
+                static_cast<Value*>(arrays.sorted_values));
+}
+
 }  // namespace upsweep::detail

@@ -76,6 +76,19 @@ class SampleSort final : public CpuSorter {
     return reinterpret_cast<Item*>(buffers_ + (thread * buffer_bytes_));
   }
 
+  [[nodiscard]] bool has_buffers() const {
+    return capacity_ > Geometry::min_leaf_length(sizeof(Item));
+  }
+
+  [[nodiscard]] Leaves leaves() const override {
+    if (!has_buffers()) return {1, capacity_};
+    return {threads_, Geometry::of(capacity_, sizeof(Item)).leaf_length};
+  }
+
+  void sort_leaf(const SortArrays& arrays, int thread) override {
+    sort_on_one_thread(codec_, arrays, has_buffers() ? buffer(thread) : scratch_.data<Item>());
+  }
+
   void sort_columns(const Columns& source, const Columns& target) override {
     if (finish_if_presorted(codec_, source, target)) return;
     if constexpr (Partitioner::kWideKeysAlone) {

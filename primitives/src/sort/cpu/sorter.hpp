@@ -15,9 +15,20 @@ class CpuSorter : public SortBackend {
   explicit CpuSorter(const SortSpec& spec) : spec_(spec) {}
 
   void sort(const SortArrays& arrays) final;
+  void sort_segments(const SortArrays& arrays, ConstSpan offsets) final;
   bool sort_on_host(const HostArray& keys, const HostArray* values) final;
 
+ protected:
+  /// The reserved scratch lets so many threads each sort up to `longest` elements at once.
+  struct Leaves {
+    int threads;
+    std::size_t longest;
+  };
+
  private:
+  [[nodiscard]] virtual Leaves leaves() const = 0;
+  virtual void sort_leaf(const SortArrays& arrays, int thread) = 0;
+
   /// `target` is `source` itself, unless both are device memory.
   virtual void sort_columns(const Columns& source, const Columns& target) = 0;
 

@@ -7,6 +7,7 @@
 
 #include "runtime/cuda/launch.cuh"
 #include "runtime/scratch.hpp"
+#include "sort/cuda/segments/sorter.hpp"
 #include "sort/cuda/sorters.hpp"
 #include "sort/key_order.hpp"
 
@@ -117,9 +118,13 @@ template <class Key, class Value>
 class CubSortOfAnyLength final : public SortBackend {
  public:
   CubSortOfAnyLength(CudaQueue& queue, const SortSpec& spec)
-      : scratch_(queue), short_(queue, spec, scratch_), long_(queue, spec, scratch_) {}
+      : scratch_(queue),
+        short_(queue, spec, scratch_),
+        long_(queue, spec, scratch_),
+        segments_(queue, spec) {}
 
   void reserve(std::size_t capacity) override {
+    segments_.reserve(capacity);
     if (capacity <= capacity_) return;
     capacity_ = 0;
     scratch_.reserve(std::max(short_.scratch_bytes(std::min(capacity, kLongestShort)),
@@ -131,12 +136,20 @@ class CubSortOfAnyLength final : public SortBackend {
     arrays.length <= kLongestShort ? short_.sort(arrays) : long_.sort(arrays);
   }
 
+  void sort_segments(const SortArrays& arrays, ConstSpan offsets) override {
+    if (!segments_.sort_short(arrays, offsets)) return;
+    Carver carver(scratch_.data());
+    Key* spare_keys = carver.take<Key>(arrays.length);
+    segments_.merge_long(arrays, spare_keys, carver.take<Value>(arrays.length));
+  }
+
  private:
   static constexpr std::size_t kLongestShort = std::numeric_limits<int>::max();
 
   Scratch scratch_;
   CubSort<Key, Value, int> short_;
   CubSort<std::make_unsigned_t<Key>, Value, std::size_t> long_;
+  segments::Sorter segments_;
   std::size_t capacity_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include "sort/cuda/sample/finish.cuh"
 #include "sort/cuda/sample/jobs.cuh"
 #include "sort/cuda/sample/partition.cuh"
+#include "sort/cuda/sample/ranges.cuh"
 #include "sort/cuda/sample/survey.cuh"
 #include "sort/cuda/sample/tally.cuh"
 
@@ -77,20 +78,35 @@ __device__ void sort_in_rounds(const typename Tile::Work& work) {
     shared.work = work;
     prepare_requests<Tile>();
   }
-  enter(0, first_level<Tile>(work.length));
-  survey_splits<Tile>(true);
-  if (blockIdx.x > 0) {
-    list_input_tiles<Tile>();
-    if constexpr (!Tile::kPairs) {
-      if (work.length >= kShortestTally) tally_share<Tile>();
+  if (work.listed.counts != nullptr) {
+    if (work.listed.counts->segments() == 0) return;
+    if (blockIdx.x == 0 && threadIdx.x < 2) work.counts[threadIdx.x] = {};
+    meet();
+    list_segments<Tile>();
+    meet();
+    finish_segments<Tile>();
+    const bool any_coarse = work.counts[0].splits[kCoarse] > 0;
+    if (!any_coarse && work.counts[0].splits[kFine] == 0) return;
+    meet();
+    enter(0, any_coarse ? kCoarse : kFine);
+    survey_splits<Tile>(false);
+    meet();
+  } else {
+    enter(0, first_level<Tile>(work.length));
+    survey_splits<Tile>(true);
+    if (blockIdx.x > 0) {
+      list_input_tiles<Tile>();
+      if constexpr (!Tile::kPairs) {
+        if (work.length >= kShortestTally) tally_share<Tile>();
+      }
     }
-  }
-  meet();
-  if constexpr (!Tile::kPairs) {
-    if (work.length >= kShortestTally && all_blocks_tallied<Tile>()) {
-      merge_tally<Tile>();
-      meet();
-      if (work.tally->distinct <= work.tally->kMaxDistinct) return write_tally<Tile>();
+    meet();
+    if constexpr (!Tile::kPairs) {
+      if (work.length >= kShortestTally && all_blocks_tallied<Tile>()) {
+        merge_tally<Tile>();
+        meet();
+        if (work.tally->distinct <= work.tally->kMaxDistinct) return write_tally<Tile>();
+      }
     }
   }
   for (;;) {

@@ -24,7 +24,8 @@ class Sorter final : public SortBackend {
     return queue.gpu().shared_bytes_per_block >= 2 * kSharedBytes && has_code(rounds_kernel<Tile>);
   }
 
-  Sorter(CudaQueue& queue, const SortSpec& spec) : queue_(queue), scratch_(queue) {
+  Sorter(CudaQueue& queue, const SortSpec& spec)
+      : queue_(queue), scratch_(queue), segments_(queue, spec) {
     work_.order = KeyOrder<Key>::of(spec.key_type, spec.descending);
     allow_shared_memory(one_tile_kernel<Tile>, kSharedBytes);
     allow_shared_memory(rounds_kernel<Tile>, kSharedBytes);
@@ -32,22 +33,39 @@ class Sorter final : public SortBackend {
   }
 
   void reserve(std::size_t capacity) override {
+    segments_.reserve(capacity);
     if (capacity <= capacity_) return;
-    capacity_ = Tile::kCapacity;
+    capacity_ = segments::kLongestShort;
     scratch_.reserve(lay_out(nullptr, capacity));
     lay_out(scratch_.data(), capacity);
     capacity_ = capacity;
   }
 
   void sort(const SortArrays& arrays) override {
+    describe(arrays, {});
+    if (arrays.length <= Tile::kCapacity) {
+      launch(queue_, one_tile_kernel<Tile>, {1, kThreads, kSharedBytes}, work_);
+    } else {
+      launch_rounds(arrays);
+    }
+  }
+
+  void sort_segments(const SortArrays& arrays, ConstSpan offsets) override {
+    if (!segments_.sort_short(arrays, offsets)) return;
+    describe(arrays, segments_.long_list());
+    launch_rounds(arrays);
+  }
+
+ private:
+  void describe(const SortArrays& arrays, segments::LongList listed) {
     work_.input = {static_cast<const Key*>(arrays.keys), static_cast<const Value*>(arrays.values)};
     work_.output = {static_cast<Key*>(arrays.sorted_keys),
                     static_cast<Value*>(arrays.sorted_values)};
     work_.length = arrays.length;
-    if (arrays.length <= Tile::kCapacity) {
-      launch(queue_, one_tile_kernel<Tile>, {1, kThreads, kSharedBytes}, work_);
-      return;
-    }
+    work_.listed = listed;
+  }
+
+  void launch_rounds(const SortArrays& arrays) {
     // Tiles fill whole waves of blocks, with room for the short last tile of each stripe.
     const std::size_t stripes = arrays.length > Tile::kOneSplit ? blocks_ / 6 : 0;
     const std::size_t waves = ceil_div((arrays.length / Tile::kCapacity) + 1 + stripes, blocks_);
@@ -65,7 +83,6 @@ class Sorter final : public SortBackend {
     launch(queue_, rounds_kernel<Tile>, {blocks, kThreads, kSharedBytes, true}, work_);
   }
 
- private:
   /// Sizes every list for the worst that any input up to `capacity` can do. Returns their bytes.
   std::size_t lay_out(void* block, std::size_t capacity) {
     // A range is longer than a tile's capacity, and a coarse one has fewer stripes than tiles.
@@ -84,7 +101,8 @@ class Sorter final : public SortBackend {
           .table = carver.take<std::uint16_t>(tiles * kMaxBins)};
     }
     // At worst each bin is a job of its own, and long ones are cut into pieces.
-    work_.jobs = carver.take<Task>((6 * full_tiles) + (kMinBins * splits[kFine]));
+    const std::size_t jobs = (6 * full_tiles) + (kMinBins * splits[kFine]);
+    work_.jobs = carver.take<Task>(std::max(jobs, capacity / segments::kLongestShort));
     work_.tallied = carver.take<bool>(blocks_);
     work_.tally = carver.take<Tally<Key, unsigned long long>>(1);
     return carver.bytes();
@@ -92,9 +110,10 @@ class Sorter final : public SortBackend {
 
   CudaQueue& queue_;
   Scratch scratch_;
+  segments::Sorter segments_;
   typename Tile::Work work_{};
   std::size_t blocks_ = 0;
-  std::size_t capacity_ = Tile::kCapacity;
+  std::size_t capacity_ = segments::kLongestShort;
 };
 
 template <class Key, class Value>

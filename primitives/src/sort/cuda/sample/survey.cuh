@@ -48,7 +48,8 @@ class Survey {
     const bool only_counted =
         !Tile::kPairs && is_stripe && is_constant(parent_classifier(split), split.parent_bin);
     // The tiles of the whole input are listed by the other blocks, which have nothing else to do.
-    for (unsigned tile = threadIdx.x; tile < slots && (is_stripe || round_ > 0); tile += kThreads) {
+    const bool is_whole = !is_stripe && round_ == 0 && work_.listed.counts == nullptr;
+    for (unsigned tile = threadIdx.x; tile < slots && !is_whole; tile += kThreads) {
       memory_.tiles[split.first_tile + tile] =
           tile_task(split, id_, only_counted ? 0 : split.length, work_.tile_length, tile);
     }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "sort/cuda/segments/sorter.hpp"
 #include "sort/cuda/sorters.hpp"
 #include "sort/key_order.hpp"
 
@@ -142,6 +143,8 @@ struct Work {
   Arrays<Key, Value> output;
   Arrays<Key, Value> spare;
   std::uint64_t length;
+  /// The ranges to sort; or nulls, for the whole input.
+  segments::LongList listed;
   KeyOrder<Key> order;
   /// Both are the block's capacity, except where shorter ones keep more of the GPU busy.
   std::uint32_t tile_length;

@@ -40,6 +40,39 @@ public final class SortPlan extends Plan {
     }
   }
 
+  /**
+   * Sorts each segment from {@code offsets[s]} up to {@code offsets[s + 1]}. The offsets (ints or
+   * longs) start at 0, never decrease and end at the length; others give {@link BadIndexException},
+   * and leave the output as it was.
+   */
+  public void runByOffsets(DeviceArray keys, DeviceArray offsets, DeviceArray sortedKeys) {
+    try (Call call = device().call()) {
+      NativePlans.sortByOffsets(
+          address(call),
+          call.span("keys", keys),
+          call.span("offsets", offsets),
+          call.span("sorted keys", sortedKeys));
+    }
+  }
+
+  /** Sorts each segment's keys with their values, by the same rules for the offsets. */
+  public void runByOffsets(
+      DeviceArray keys,
+      DeviceArray values,
+      DeviceArray offsets,
+      DeviceArray sortedKeys,
+      DeviceArray sortedValues) {
+    try (Call call = device().call()) {
+      NativePlans.sortPairsByOffsets(
+          address(call),
+          call.span("keys", keys),
+          call.span("values", values),
+          call.span("offsets", offsets),
+          call.span("sorted keys", sortedKeys),
+          call.span("sorted values", sortedValues));
+    }
+  }
+
   private void sortKeys(DeviceArray keys, DeviceArray sortedKeys) {
     try (Call call = device().call()) {
       NativePlans.sort(

@@ -70,6 +70,46 @@ class SortTest {
   }
 
   @OnEveryDevice
+  void sortsEachSegment(Device device) {
+    int[] offsets = {0, 0, 1, 9, 9, 700, 2500, 20_001};
+    double[] keys = (double[]) randomBits(double.class, 20_001);
+    double[] expected = keys.clone();
+    for (int s = 1; s < offsets.length; s++) {
+      Arrays.sort(expected, offsets[s - 1], offsets[s]);
+    }
+    DoubleArray output = device.doubles(keys.length);
+    device
+        .plan(Sort.of(Type.DOUBLE), keys.length)
+        .runByOffsets(device.copyOf(keys), device.copyOf(offsets), output);
+    assertArrayEquals(expected, output.toArray());
+  }
+
+  @OnEveryDevice
+  void sortsSegmentsOfPairsStably(Device device) {
+    IntArray keys = device.copyOf(new int[] {1, 2, 1, 5, 7, 7});
+    LongArray values = device.copyOf(new long[] {0, 1, 2, 3, 4, 5});
+    device
+        .cached(Sort.of(Type.INT, Type.LONG).descending())
+        .runByOffsets(keys, values, device.copyOf(new long[] {0, 3, 6}), keys, values);
+    assertArrayEquals(new int[] {2, 1, 1, 7, 7, 5}, keys.toArray());
+    assertArrayEquals(new long[] {1, 0, 2, 4, 5, 3}, values.toArray());
+  }
+
+  @OnEveryDevice
+  void badOffsetsThrowAndChangeNothing(Device device) {
+    IntArray keys = device.copyOf(new int[] {3, 2, 1});
+    IntArray offsets = device.copyOf(new int[] {0, 2, -1, 3});
+    assertFails(
+        BadIndexException.class,
+        "offsets",
+        () -> {
+          device.cached(Sort.of(Type.INT)).runByOffsets(keys, offsets, keys);
+          device.synchronize();
+        });
+    assertArrayEquals(new int[] {3, 2, 1}, keys.toArray());
+  }
+
+  @OnEveryDevice
   void tellsTheZerosApart(Device device) {
     IntArray values = device.copyOf(new int[] {0, 1, 2, 3});
     device.sort(device.copyOf(new float[] {0f, -0f, 0f, -0f}), values);

@@ -41,6 +41,19 @@ public final class NativePlans {
       NativeSpan sortedKeys,
       NativeSpan sortedValues);
 
+  /** Sorts the keys between offsets. */
+  public static native void sortByOffsets(
+      long plan, NativeSpan keys, NativeSpan offsets, NativeSpan sortedKeys);
+
+  /** Sorts the keys and values between offsets. */
+  public static native void sortPairsByOffsets(
+      long plan,
+      NativeSpan keys,
+      NativeSpan values,
+      NativeSpan offsets,
+      NativeSpan sortedKeys,
+      NativeSpan sortedValues);
+
   /** Sorts parts of heap arrays in place; {@code values} may be null. */
   public static native void sortHeap(
       long plan, Object keys, int firstKey, Object values, int firstValue, int length);
