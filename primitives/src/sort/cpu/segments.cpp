@@ -26,10 +26,10 @@ SortArrays slice(const SortArrays& arrays, const SortSpec& spec, std::size_t beg
 
 }  // namespace
 
-void CpuSorter::sort_segments(const SortArrays& arrays, ConstSpan offset_span) {
-  if (!offsets_cover(offset_span, arrays.length)) throw BadIndex(kBadSortOffsets);
+void CpuSorter::sort_segments(const SortArrays& arrays, ConstSpan offsets) {
+  if (!offsets_cover(offsets, arrays.length)) throw BadIndex(kBadSortOffsets);
   if (arrays.length == 0) return;
-  const Offsets offsets(offset_span);
+  const Offsets bounds(offsets);
   const Leaves room = leaves();
   // One thread takes no segment that would keep the others waiting.
   const std::size_t fair_share = arrays.length / (2 * static_cast<std::size_t>(room.threads));
@@ -41,21 +41,21 @@ void CpuSorter::sort_segments(const SortArrays& arrays, ConstSpan offset_span) {
   std::atomic<std::size_t> next = 0;
   parallel_for(std::min<std::size_t>(stretches, room.threads), [&](std::size_t lane, int) {
     for (std::size_t stretch = next++; stretch < stretches; stretch = next++) {
-      const std::size_t end = offsets.first_from((stretch + 1) * kStretch);
-      for (std::size_t s = offsets.first_from(stretch * kStretch); s < end; ++s) {
-        const std::size_t length = offsets[s + 1] - offsets[s];
+      const std::size_t end = bounds.first_from((stretch + 1) * kStretch);
+      for (std::size_t s = bounds.first_from(stretch * kStretch); s < end; ++s) {
+        const std::size_t length = bounds[s + 1] - bounds[s];
         if (length == 0 || length > longest) continue;
-        sort_leaf(slice(arrays, spec_, offsets[s], length), static_cast<int>(lane));
+        sort_leaf(slice(arrays, spec_, bounds[s], length), static_cast<int>(lane));
       }
     }
   });
 
   // No long segment fits between two of these positions.
   for (std::size_t position = longest; position < arrays.length; position += longest) {
-    const std::size_t s = offsets.segment_of(position);
-    const std::size_t length = offsets[s + 1] - offsets[s];
-    if (length > longest) sort(slice(arrays, spec_, offsets[s], length));
-    position = offsets[s + 1];
+    const std::size_t s = bounds.segment_of(position);
+    const std::size_t length = bounds[s + 1] - bounds[s];
+    if (length > longest) sort(slice(arrays, spec_, bounds[s], length));
+    position = bounds[s + 1];
   }
 }
 
