@@ -50,18 +50,18 @@ final class IndexOneLiners {
 
   private static int[] natively(
       Work work, Configuration<?> configuration, HeapRun run, Object keys, int[] indices) {
-    Dispatcher.shared()
-        .run(
-            work,
-            Array.getLength(keys),
-            device -> {
-              try (Call call = device.call()) {
-                run.run(call.plans.borrow(configuration), keys, indices);
-              } catch (PartlyWrittenException failure) {
-                // The caller has not seen the indices, so the CPU may still write them.
-                throw new DeviceLostException(failure.getMessage());
-              }
-            });
+    OneLiners.runNatively(
+        work,
+        Array.getLength(keys),
+        configuration,
+        plan -> {
+          try {
+            run.run(plan, keys, indices);
+          } catch (PartlyWrittenException failure) {
+            // The caller has not seen the indices, so the CPU may still write them.
+            throw new DeviceLostException(failure.getMessage());
+          }
+        });
     return indices;
   }
 

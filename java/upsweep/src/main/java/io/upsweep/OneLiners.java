@@ -6,6 +6,7 @@ import io.upsweep.internal.Natives;
 import io.upsweep.internal.Preference;
 import java.lang.reflect.Array;
 import java.util.Locale;
+import java.util.function.LongConsumer;
 
 /** What {@link Upsweep}'s overloads do, once for all element types. */
 final class OneLiners {
@@ -60,7 +61,11 @@ final class OneLiners {
       PlainScan.scan(data, from, to, op, exclusive);
     } else {
       Scan scan = Scan.of(HeapArrays.typeOf(data), op);
-      scanNatively(work, exclusive ? scan.exclusive() : scan, data, from, to - from);
+      runNatively(
+          work,
+          to - from,
+          exclusive ? scan.exclusive() : scan,
+          plan -> NativePlans.scanHeap(plan, data, from, to - from));
     }
   }
 
@@ -113,26 +118,22 @@ final class OneLiners {
 
   private static void sortNatively(
       Work work, Sort sort, Object keys, int firstKey, Object values, int firstValue, int length) {
-    Dispatcher.shared()
-        .run(
-            work,
-            length,
-            device -> {
-              try (Call call = device.call()) {
-                NativePlans.sortHeap(
-                    call.plans.borrow(sort), keys, firstKey, values, firstValue, length);
-              }
-            });
+    runNatively(
+        work,
+        length,
+        sort,
+        plan -> NativePlans.sortHeap(plan, keys, firstKey, values, firstValue, length));
   }
 
-  private static void scanNatively(Work work, Scan scan, Object data, int first, int length) {
+  /** Gives {@code job} the address of a plan on the device that suits the work. */
+  static void runNatively(Work work, int length, Configuration<?> configuration, LongConsumer job) {
     Dispatcher.shared()
         .run(
             work,
             length,
             device -> {
               try (Call call = device.call()) {
-                NativePlans.scanHeap(call.plans.borrow(scan), data, first, length);
+                job.accept(call.plans.borrow(configuration));
               }
             });
   }

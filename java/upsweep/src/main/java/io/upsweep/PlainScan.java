@@ -11,8 +11,10 @@ final class PlainScan {
       sum(ints, from, to, exclusive);
     } else if (op == Op.SUM && data instanceof long[] longs) {
       sum(longs, from, to, exclusive);
+    } else if (data instanceof float[] || data instanceof double[]) {
+      scanFloats(data, from, to, op, exclusive);
     } else {
-      scanAny(data, from, to, op, exclusive);
+      scanIntegers(data, from, to, op, exclusive);
     }
   }
 
@@ -34,7 +36,7 @@ final class PlainScan {
     }
   }
 
-  private static void scanAny(Object data, int from, int to, Op op, boolean exclusive) {
+  private static void scanIntegers(Object data, int from, int to, Op op, boolean exclusive) {
     if (data instanceof int[] ints) {
       int total = (int) identity(op, Integer.MAX_VALUE);
       for (int i = from; i < to; i++) {
@@ -48,20 +50,6 @@ final class PlainScan {
         long before = total;
         total = apply(op, total, longs[i]);
         longs[i] = exclusive ? before : total;
-      }
-    } else if (data instanceof float[] floats) {
-      float total = (float) floatIdentity(op, exclusive);
-      for (int i = from; i < to; i++) {
-        float before = total;
-        total = apply(op, total, floats[i]);
-        floats[i] = exclusive ? before : total;
-      }
-    } else if (data instanceof double[] doubles) {
-      double total = floatIdentity(op, exclusive);
-      for (int i = from; i < to; i++) {
-        double before = total;
-        total = apply(op, total, doubles[i]);
-        doubles[i] = exclusive ? before : total;
       }
     } else if (data instanceof short[] shorts) {
       int total = (int) identity(op, Short.MAX_VALUE);
@@ -81,6 +69,25 @@ final class PlainScan {
     }
   }
 
+  private static void scanFloats(Object data, int from, int to, Op op, boolean exclusive) {
+    if (data instanceof float[] floats) {
+      float total = (float) floatIdentity(op, exclusive);
+      for (int i = from; i < to; i++) {
+        float before = total;
+        total = apply(op, total, floats[i]);
+        floats[i] = exclusive ? before : total;
+      }
+    } else {
+      double[] doubles = (double[]) data;
+      double total = floatIdentity(op, exclusive);
+      for (int i = from; i < to; i++) {
+        double before = total;
+        total = apply(op, total, doubles[i]);
+        doubles[i] = exclusive ? before : total;
+      }
+    }
+  }
+
   private static long identity(Op op, long largest) {
     return op == Op.SUM ? 0 : op == Op.PRODUCT ? 1 : op == Op.MIN ? largest : -largest - 1;
   }
@@ -94,7 +101,7 @@ final class PlainScan {
     };
   }
 
-  // Comparisons and not switches: the JIT compiler lifts these out of a loop.
+  // Comparisons and not switches: the JIT compiler can lift these out of a loop.
   private static int apply(Op op, int a, int b) {
     return op == Op.SUM
         ? a + b
