@@ -16,8 +16,10 @@ __device__ void request_task(unsigned slot, unsigned index) {
   if (lane_id() >= kTaskWords) return;
   auto* word = reinterpret_cast<std::uint32_t*>(shared.tasks + slot) + lane_id();
   if (index < shared.phase.count) {
-    request_one(word,
-                reinterpret_cast<const std::uint32_t*>(shared.phase.tasks + index) + lane_id());
+    const unsigned forward = shared.phase.forward_count;
+    const Task* task =
+        index < forward ? shared.phase.tasks + index : shared.phase.tasks - 1 - (index - forward);
+    request_one(word, reinterpret_cast<const std::uint32_t*>(task) + lane_id());
   } else {
     *word = lane_id() == kKindWord ? Task::kNone : 0;
   }

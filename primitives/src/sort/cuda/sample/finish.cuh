@@ -52,7 +52,8 @@ __device__ __noinline__ void finish_jobs() {
     const auto& work = shared.work;
     RoundCounts& counts = work.counts[shared.round % 2];
     shared.phase = {.tasks = work.jobs,
-                    .count = counts.jobs,
+                    .forward_count = counts.sorts,
+                    .count = counts.sorts + counts.moves,
                     .taken = &counts.jobs_taken,
                     .from = {work.spare.to_read(), work.spare.to_read()},
                     .from_table = work.levels[kFine].table,

@@ -1,6 +1,8 @@
 // Once the sizes of a fine split's bins are known, joins neighbours into jobs that fill a block.
 #pragma once
 
+#include <cooperative_groups.h>
+
 #include "sort/cuda/sample/classifier.cuh"
 
 namespace upsweep::detail::sample {
@@ -19,6 +21,15 @@ __device__ void list_range(const typename Tile::Work& work, unsigned round, std:
   const auto tiles = static_cast<unsigned>(ceil_div(length, work.tile_length));
   work.levels[level].splits[round % 2][atomicAdd(&counts.splits[level], 1)] = {
       begin, length, atomicAdd(&counts.tiles[level], tiles)};
+}
+
+/// Adds 1 to `count` and returns its old value. Lanes that call it together get adjacent places, so
+/// that jobs which read the same memory sectors run at about the same time.
+inline __device__ unsigned take_place(std::uint32_t& count) {
+  const auto callers = cooperative_groups::coalesced_threads();
+  unsigned first = 0;
+  if (callers.thread_rank() == 0) first = atomicAdd(&count, callers.size());
+  return callers.shfl(first, 0) + callers.thread_rank();
 }
 
 /// The last index from `first` to `last` at which `ascending` is at most `limit`, else `first`.
@@ -96,7 +107,6 @@ __device__ void list_jobs_of(unsigned round, std::size_t id) {
   unsigned pieces;
   plan.first_piece[bin] =
       sum_before<Tile>(static_cast<unsigned>(ceil_div(length, Tile::kCapacity)), pieces);
-  if (bin == 0) shared.reserved[0] = atomicAdd(&work.counts[round % 2].jobs, pieces);
   __syncthreads();
 
   const auto rows = static_cast<unsigned>(ceil_div(split.length, work.tile_length));
@@ -116,7 +126,12 @@ __device__ void list_jobs_of(unsigned round, std::size_t id) {
     job.first_row = split.first_tile;
     job.first_bin = static_cast<std::uint16_t>(first);
     job.end_bin = plan.end[first];
-    work.jobs[shared.reserved[0] + piece] = job;
+    RoundCounts& counts = work.counts[round % 2];
+    if (job.kind == Task::kSort) {
+      work.jobs[take_place(counts.sorts)] = job;
+    } else {
+      *(work.jobs - 1 - take_place(counts.moves)) = job;
+    }
   }
   __syncthreads();
 }

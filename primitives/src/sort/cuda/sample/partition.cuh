@@ -76,7 +76,12 @@ __device__ void group_pairs(unsigned length) {
   unsigned count;
   const unsigned end = counts_to_positions<Tile>(shared.counters, kMaxBins, bins, count);
   record_bin<Tile>(end, count);
-  __syncthreads();
+  if (__syncthreads_or(count == length) != 0) {
+    // One bin has them all, as happens throughout ordered input.
+    share.for_each([&](int i) { shared.words[share.position(i)] = share.position(i); });
+    __syncthreads();
+    return;
+  }
   share.place([&](int i) { return row + entries[i]; },
               [&](int i, unsigned to) { entries[i] = __byte_perm(to, entries[i], 0x5410); });
   __syncthreads();  // the words take the counters' place
@@ -121,6 +126,7 @@ __device__ __noinline__ void partition_tiles() {
     // A coarse split can write over what it reads, since each tile stays where it is.
     shared.phase = {
         .tasks = work.levels[level].tiles,
+        .forward_count = counts.tiles[level],
         .count = counts.tiles[level],
         .taken = &counts.tiles_taken[level],
         .from = {shared.round == 0 ? work.input : work.output.to_read(), work.output.to_read()},

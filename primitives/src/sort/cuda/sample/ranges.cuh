@@ -21,7 +21,7 @@ __device__ __noinline__ void list_segments() {
     Task job{};
     job.source = job.destination = segment.begin;
     job.length = static_cast<std::uint16_t>(segment.length);
-    work.jobs[atomicAdd(&work.counts[1].jobs, 1)] = job;
+    work.jobs[atomicAdd(&work.counts[1].sorts, 1)] = job;
   }
 }
 
@@ -32,7 +32,8 @@ __device__ __noinline__ void finish_segments() {
   if (threadIdx.x == 0) {
     const auto& work = shared.work;
     shared.phase = {.tasks = work.jobs,
-                    .count = work.counts[1].jobs,
+                    .forward_count = work.counts[1].sorts,
+                    .count = work.counts[1].sorts,
                     .taken = &work.counts[1].jobs_taken,
                     .from = {work.input, work.input},
                     .from_table = nullptr,

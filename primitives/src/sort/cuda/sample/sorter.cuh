@@ -102,6 +102,7 @@ class Sorter final : public SortBackend {
     }
     // At worst each bin is a job of its own, and long ones are cut into pieces.
     const std::size_t jobs = (6 * full_tiles) + (kMinBins * splits[kFine]);
+    carver.take<Task>(jobs);
     work_.jobs = carver.take<Task>(std::max(jobs, capacity / segments::kLongestShort));
     work_.tallied = carver.take<bool>(blocks_);
     work_.tally = carver.take<Tally<Key, unsigned long long>>(1);

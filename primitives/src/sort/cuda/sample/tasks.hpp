@@ -110,7 +110,8 @@ struct RoundCounts {
   std::uint32_t splits[2];
   std::uint32_t tiles[2];
   std::uint32_t tiles_taken[2];
-  std::uint32_t jobs;
+  std::uint32_t sorts;
+  std::uint32_t moves;
   std::uint32_t jobs_taken;
 };
 
@@ -152,6 +153,8 @@ struct Work {
 
   RoundCounts* counts;  // of even and of odd rounds
   LevelMemory<Key> levels[2];
+  /// Jobs that sort are listed from here on, and those that copy or fill before it. Blocks take the
+  /// latter last, since they are quick and so even out the end.
   Task* jobs;
   /// For keys alone: whether each block could tally its share, and then the tally of all.
   bool* tallied;
@@ -162,6 +165,8 @@ struct Work {
 template <class Key, class Value>
 struct Phase {
   const Task* tasks;
+  /// Tasks beyond `forward_count` are before `tasks`, going backwards.
+  std::uint32_t forward_count;
   std::uint32_t count;
   std::uint32_t* taken;
   /// For tasks without runs, and for those with.

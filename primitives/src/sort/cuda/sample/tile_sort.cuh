@@ -11,10 +11,16 @@ inline constexpr unsigned kSpreadBinsPerThread = 14;
 inline constexpr unsigned kSpreadBins = kSpreadBinsPerThread * kThreads;
 using SpreadCounters = Adjacent<std::uint32_t, kSpreadBinsPerThread>;
 
+/// Whether the tile has room for `spread`.
+template <class Tile>
+inline constexpr bool kSpreads = kSpreadBins <= (kWarps << Tile::kDigitBits);
+
 /// An unstable counting sort into so many bins that few keys share one. The counters must be zero.
+/// Pairs give up, and return false, if a bin is crowded: even equal keys would be slow to settle.
 template <class Tile, class Key>
-__device__ void spread(const Share<Tile>& share, const Key (&offsets)[Tile::kItems],
+__device__ bool spread(const Share<Tile>& share, const Key (&offsets)[Tile::kItems],
                        LinearMap<Key> map) {
+  constexpr unsigned kCrowded = 12;
   auto& shared = Tile::shared();
   const auto counter = [&](int i) { return __umulhi(place_of(map, offsets[i]), map.scale); };
   share.for_each([&](int i) { share.count(i, counter(i)); });
@@ -23,8 +29,13 @@ __device__ void spread(const Share<Tile>& share, const Key (&offsets)[Tile::kIte
   auto* own = reinterpret_cast<SpreadCounters*>(shared.counters) + threadIdx.x;
   SpreadCounters counters = *own;
   unsigned total = 0;
+  unsigned fullest = 0;
 #pragma unroll
-  for (const unsigned count : counters.at) total += count;
+  for (const unsigned count : counters.at) {
+    total += count;
+    fullest = max(fullest, count);
+  }
+  if (Tile::kPairs && __syncthreads_or(fullest >= kCrowded) != 0) return false;
   unsigned position = sum_before<Tile>(total);
 #pragma unroll
   for (unsigned& start : counters.at) {
@@ -37,14 +48,23 @@ __device__ void spread(const Share<Tile>& share, const Key (&offsets)[Tile::kIte
 
   map.scale = afresh(map.scale);
   if constexpr (sizeof(Key) == 8) map.shift = afresh(map.shift);
-  share.place(counter, [&](int i, unsigned to) { shared.keys[to] = offsets[i]; });
+  share.place(counter, [&](int i, unsigned to) {
+    shared.keys[to] = offsets[i];
+    if constexpr (Tile::kPairs) shared.sort.origins[to] = share.position(i);
+  });
   __syncthreads();
+  return true;
 }
 
-/// Turns the shared keys into offsets from the shared `base`. Keys alone that may be even also go
-/// through `spread`. Returns the offsets' width in bits, or 0 if they are sorted already.
+struct Offsets {
+  /// In bits; 0 if they are sorted already.
+  int width;
+  bool were_spread;
+};
+
+/// Turns the shared keys into offsets from the shared `base`, and spreads them if they may be even.
 template <class Tile, class Key = typename Tile::Key>
-__device__ __noinline__ int make_offsets(unsigned length, bool uneven) {
+__device__ __noinline__ Offsets make_offsets(unsigned length, bool uneven) {
   auto& shared = Tile::shared();
   const KeyOrder<Key> order = shared.work.order;
   const Share<Tile> share(length);
@@ -56,23 +76,27 @@ __device__ __noinline__ int make_offsets(unsigned length, bool uneven) {
     offsets[i] = order.encode(shared.keys[share.position(i)]);
     own.include(offsets[i]);
   });
-  if constexpr (!Tile::kPairs) reinterpret_cast<SpreadCounters*>(shared.counters)[threadIdx.x] = {};
+  if constexpr (kSpreads<Tile>)
+    reinterpret_cast<SpreadCounters*>(shared.counters)[threadIdx.x] = {};
   const auto [lowest, highest] = block_extent<Tile>(own);
   const bool bin_each = !Tile::kPairs && highest - lowest < kSpreadBins - 2;
   const Key base = bin_each ? lowest - 1 : lowest;  // see make_linear_map
   if (threadIdx.x == 0) shared.base = base;
   share.for_each([&](int i) { offsets[i] -= base; });
 
-  if (!Tile::kPairs && (bin_each || !uneven)) {
-    spread(share, offsets, make_linear_map<Key>(highest - base, kSpreadBins));
-  } else {
-    share.for_each([&](int i) {
-      shared.keys[share.position(i)] = offsets[i];
-      if constexpr (Tile::kPairs) shared.sort.origins[share.position(i)] = share.position(i);
-    });
-    __syncthreads();
+  const int width = bin_each ? 0 : bit_width(highest - base);
+  if constexpr (kSpreads<Tile>) {
+    if ((bin_each || !uneven) &&
+        spread(share, offsets, make_linear_map<Key>(highest - base, kSpreadBins))) {
+      return {Tile::kPairs ? max(width, 1) : width, true};
+    }
   }
-  return bin_each ? 0 : bit_width(highest - base);
+  share.for_each([&](int i) {
+    shared.keys[share.position(i)] = offsets[i];
+    if constexpr (Tile::kPairs) shared.sort.origins[share.position(i)] = share.position(i);
+  });
+  __syncthreads();
+  return {width, false};
 }
 
 /// A counting sort of the offsets by the digit at bit `shift`. It is stable if the lanes of a warp
@@ -111,13 +135,14 @@ __device__ __noinline__ void sort_by_digit(unsigned length, unsigned shift) {
 /// fail. Needs a barrier before it, and ends with one.
 template <class Tile>
 __device__ void sort_tile(unsigned length, bool uneven) {
-  const int width = make_offsets<Tile>(length, uneven);
+  const auto [width, were_spread] = make_offsets<Tile>(length, uneven);
   if (width == 0) return;
-  if (!Tile::kPairs && !uneven && settle<Tile>(length, 3, false)) return;
+  // Spread pairs always settle, and must: they have lost their order among equal keys.
+  if (were_spread && settle<Tile>(length, 3, Tile::kPairs)) return;
 
   for (int digits = Tile::kPairs && !uneven ? 2 : 3;; digits *= 2) {
-    // One more digit costs less than settling does.
-    const bool all_bits = width <= (digits + 1) * Tile::kDigitBits;
+    // Beyond the first two, one more digit costs less than settling does.
+    const bool all_bits = width <= (digits > 2 ? digits + 1 : digits) * Tile::kDigitBits;
     for (int shift = all_bits ? 0 : width - (digits * Tile::kDigitBits); shift < width;
          shift += Tile::kDigitBits) {
       sort_by_digit<Tile>(length, shift);
