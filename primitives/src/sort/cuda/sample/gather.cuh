@@ -39,64 +39,70 @@ inline __device__ Run own_run(const Task& task, const std::uint16_t* table, unsi
                          : Run{};
 }
 
-/// Starts copying the task's elements from `array` to shared memory, in their order. `again` says
-/// that the block's last request was for the same task, whose runs may then still be listed.
-///
-/// Each group of 32 positions notes the run of its first position and where others begin, so that
-/// warps copy whole groups, however short or long the runs are.
+/// The nearest position that is inside the task, or at its end.
+inline __device__ unsigned clipped(const Task& task, std::int64_t position) {
+  return static_cast<unsigned>(min(max(position, 0L), std::int64_t{task.length}));
+}
+
+/// Enters the next kThreads runs of a task in the index, where the first of them is at position
+/// `start`, and returns the position after the last. Ends with a barrier.
+template <class Tile>
+__device__ std::int64_t index_runs(const Task& task, unsigned done, Run run, std::int64_t start) {
+  auto& runs = Tile::runs();
+  if (threadIdx.x < std::size(runs.run_starts)) runs.run_starts[threadIdx.x] = 0;
+  // One sum serves for both: lengths add up to under 2^23, and at most 511 runs come before any.
+  constexpr unsigned kLengthBits = 23;
+  constexpr unsigned kLengths = (1U << kLengthBits) - 1;
+  const unsigned counted = run.length() > 0 ? 1U << kLengthBits : 0;
+  unsigned total;
+  const unsigned before = sum_before<Tile>(counted + run.length(), total);
+  const std::int64_t own_start = start + (before & kLengths);
+  const unsigned first = clipped(task, own_start);
+  const unsigned end = clipped(task, own_start + run.length());
+  if (first < end) {
+    const unsigned number = before >> kLengthBits;
+    const unsigned tile = (own_row(task, done) - done) * Tile::shared().work.tile_length;
+    runs.offsets[number] = static_cast<unsigned>(tile + run.begin() - own_start);
+    unsigned group = first / kWarpSize;
+    if (first != clipped(task, start) && first % kWarpSize != 0) {
+      atomicOr(&runs.run_starts[group++], 1U << (first % kWarpSize));
+    }
+    for (; group * kWarpSize < end; ++group) runs.first_runs[group] = number;
+  }
+  __syncthreads();
+  return start + (total & kLengths);
+}
+
+/// Starts copying the task's elements from `array` to shared memory, in their order. Warps copy 32
+/// positions at a time, however short or long the runs are. `again` says that the block's last
+/// request was for the same task, whose runs may then still be in the index.
 template <class Tile, class T>
 __device__ void request_in_order(const Task& task, Run first_run, const T* array, T* to,
                                  bool again = false) {
   const T* from = array + task.source;
   if (task.rows == 0) return request_adjacent<Tile>(to, from, task.length);
 
-  auto& runs = Tile::runs();
-  const auto clipped = [&](std::int64_t position) {
-    return static_cast<unsigned>(min(max(position, 0L), std::int64_t{task.length}));
-  };
+  const auto& runs = Tile::runs();
+  const unsigned through_lane = ~0U >> (kWarpSize - 1 - lane_id());
   auto passed = -static_cast<std::int64_t>(task.skip);
   for (unsigned done = 0;; from += kThreads * Tile::shared().work.tile_length) {
-    unsigned first = 0;
-    unsigned end = task.length;
-    if (!again || task.rows > kThreads) {
-      const Run run =
-          done == 0 && !again ? first_run : own_run(task, Tile::shared().phase.from_table, done);
-      if (threadIdx.x < std::size(runs.run_starts)) runs.run_starts[threadIdx.x] = 0;
-      // Lengths sum to under 2^23, and at most 511 runs come before any.
-      constexpr unsigned kLengthBits = 23;
-      constexpr unsigned kLengths = (1U << kLengthBits) - 1;
-      unsigned total;
-      const unsigned before =
-          sum_before<Tile>(run.length() + ((run.length() > 0 ? 1U : 0U) << kLengthBits), total);
-      const std::int64_t start = passed + (before & kLengths);
-      const unsigned own_first = clipped(start);
-      const unsigned own_end = clipped(start + run.length());
-      if (own_first < own_end) {
-        const unsigned number = before >> kLengthBits;
-        const unsigned row = own_row(task, done) - done;
-        runs.offsets[number] =
-            static_cast<unsigned>((row * Tile::shared().work.tile_length) + run.begin() - start);
-        unsigned group = own_first / kWarpSize;
-        if (own_first != clipped(passed) && own_first % kWarpSize != 0) {
-          atomicOr(&runs.run_starts[group++], 1U << (own_first % kWarpSize));
-        }
-        for (; group * kWarpSize < own_end; ++group) runs.first_runs[group] = number;
-      }
-      first = clipped(passed);
-      passed += total & kLengths;
-      end = clipped(passed);
-      __syncthreads();
+    const unsigned first = clipped(task, passed);
+    if (again && task.rows <= kThreads) {
+      passed = task.length;
+    } else {
+      const bool known = done == 0 && !again;
+      const Run run = known ? first_run : own_run(task, Tile::shared().phase.from_table, done);
+      passed = index_runs<Tile>(task, done, run, passed);
     }
-    const unsigned through_lane = ~0U >> (kWarpSize - 1 - lane_id());
-    const auto source = [&](unsigned i) {
-      const unsigned group = i / kWarpSize;
-      const unsigned run = runs.first_runs[group] + __popc(runs.run_starts[group] & through_lane);
-      return from + (runs.offsets[run] + i);
-    };
+    const unsigned end = clipped(task, passed);
     unsigned i = (first / kWarpSize * kWarpSize) + threadIdx.x;
     if (i < first) i += kThreads;
 #pragma unroll 4
-    for (; i < end; i += kThreads) request_one(to + i, source(i));
+    for (; i < end; i += kThreads) {
+      const unsigned group = i / kWarpSize;
+      const unsigned run = runs.first_runs[group] + __popc(runs.run_starts[group] & through_lane);
+      request_one(to + i, from + (runs.offsets[run] + i));
+    }
     done += kThreads;
     if (done >= task.rows || end == task.length) return;
     __syncthreads();

@@ -176,7 +176,8 @@ __device__ __noinline__ void write_tally() {
   sort_tile<Tile>(distinct, false);
 
   auto* ends = reinterpret_cast<std::uint64_t*>(shared.counters);
-  static_assert((tally.kMaxDistinct + 1) * sizeof *ends <= sizeof shared.counters);
+  static_assert((decltype(shared.tally)::kMaxDistinct + 1) * sizeof *ends <=
+                sizeof shared.counters);
   std::uint64_t passed = 0;
   for (unsigned i = threadIdx.x; i - threadIdx.x < distinct; i += kThreads) {
     std::uint64_t count = 0;

@@ -10,7 +10,7 @@
 
 // Hopper and data-centre Blackwell: they have bulk copies, and room for two tiles per
 // multiprocessor.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100
+#if !defined(__CUDA_ARCH__) || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100)
 #define UPSWEEP_SAMPLE_SORT_CODE 1
 #else
 #define UPSWEEP_SAMPLE_SORT_CODE 0
@@ -49,7 +49,9 @@ struct Tile {
 
   /// Finds the run of any position of a tile; see request_in_order.
   struct RunIndex {
+    /// For each run with elements: what to add to a position to get its source.
     std::uint32_t offsets[kThreads];
+    /// For each 32 positions: a bit for each but the first that begins a run, and the first's run.
     std::uint32_t run_starts[kCapacity / kWarpSize];
     std::uint16_t first_runs[kCapacity / kWarpSize];
   };
