@@ -2,10 +2,9 @@
 #include <algorithm>
 
 #include "runtime/backend.hpp"
-#include "runtime/call.hpp"
 #include "runtime/cuda/cuda_queue.hpp"
-#include "runtime/cuda/status.hpp"
 #include "scan/oracle.hpp"
+#include "support/cuda/recording.hpp"
 #include "support/device_test.hpp"
 #include "upsweep/compact.hpp"
 #include "upsweep/reduce.hpp"
@@ -26,24 +25,18 @@ TEST_P(ScanOnGpu, GraphsReplayOnNewInput) {
   const WordArray data(device, Type::u64, kLength);
   const WordArray total(device, Type::u64, 1);
 
-  const detail::Call call(device);
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t replay = nullptr;
-  detail::check(cudaStreamBeginCapture(queue().stream(), cudaStreamCaptureModeGlobal), "recording");
-  reduce.run(data, total);
-  scan.run(data, data);
-  detail::check(cudaStreamEndCapture(queue().stream(), &graph), "recording");
-  detail::check(cudaGraphInstantiate(&replay, graph), "recording");
+  const Recording recording(device, [&] {
+    reduce.run(data, total);
+    scan.run(data, data);
+  });
   for (const std::uint64_t seed : {1, 2, 3}) {
     const Words words = exact_input(config, kLength, seed);
     const Words expected = serial_scan(config, words, {0, kLength});
     device.upload(HostView(words), data);
-    EXPECT_EQ(cudaGraphLaunch(replay, queue().stream()), cudaSuccess);
+    recording.replay();
     EXPECT_TRUE(same_bits(data.words(), expected));
     EXPECT_EQ(total.words(), Words{expected.back()});
   }
-  cudaGraphExecDestroy(replay);
-  cudaGraphDestroy(graph);
 }
 
 TEST_P(ScanOnGpu, LargeArraysWithLittleSharedMemory) {

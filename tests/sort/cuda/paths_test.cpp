@@ -12,6 +12,7 @@
 #include "sort/cuda/sample/tasks.hpp"
 #include "sort/inputs.hpp"
 #include "support/arrays.hpp"
+#include "support/cuda/recording.hpp"
 #include "support/device_test.hpp"
 
 namespace upsweep::testing {
@@ -174,6 +175,20 @@ TEST_P(GpuSort, TakesOneLaunch) {
     const std::uint64_t before = device.counters().launches;
     plan.run(keys, keys);
     EXPECT_EQ(device.counters().launches - before, 1);
+  }
+}
+
+TEST_P(GpuSort, ARecordedSortReplaysOnNewKeys) {
+  constexpr std::size_t kLength = 100'000;
+  const Guarded keys(device, Type::i32, kLength);
+  const SortPlan plan(device, {Type::i32}, kLength);
+  const Recording recording(device, [&] { plan.run(keys, keys); });
+  for (const std::uint64_t seed : {1, 2}) {
+    std::vector<int> expected = random_bits<int>(kLength, seed);
+    device.upload(HostView(expected), keys);
+    recording.replay();
+    std::ranges::sort(expected);
+    EXPECT_TRUE(same_bits(keys.read<int>(), expected));
   }
 }
 
