@@ -61,72 +61,91 @@ __device__ void list_input_tiles() {
   }
 }
 
+/// Every block waits for all others, and then sees what they wrote.
+inline __device__ void meet() { cooperative_groups::this_grid().sync(); }
+
+template <class Tile>
+__device__ void enter(unsigned round, Level level) {
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    Tile::shared().round = round;
+    Tile::shared().level = level;
+  }
+  __syncthreads();
+}
+
+/// Surveys the ranges that were listed for `round`, or returns false if there are none.
+template <class Tile>
+__device__ bool begin_round(unsigned round) {
+  // Nothing changes these counts before the blocks have met.
+  const RoundCounts& counts = Tile::shared().work.counts[round % 2];
+  const bool any_coarse = counts.splits[kCoarse] > 0;
+  if (!any_coarse && counts.splits[kFine] == 0) return false;
+  meet();
+  enter<Tile>(round, any_coarse ? kCoarse : kFine);
+  survey_splits<Tile>(false);
+  meet();
+  return true;
+}
+
+/// Surveys the whole input as round 0, or sorts it by a tally and returns false.
+template <class Tile>
+__device__ bool begin_with_input(const typename Tile::Work& work) {
+  [[maybe_unused]] const bool may_tally = work.length >= kShortestTally;
+  enter<Tile>(0, first_level<Tile>(work.length));
+  survey_splits<Tile>(true);
+  if (blockIdx.x > 0) list_input_tiles<Tile>();
+  if constexpr (!Tile::kPairs) {
+    if (may_tally && blockIdx.x > 0) tally_share<Tile>();
+  }
+  meet();
+  if constexpr (!Tile::kPairs) {
+    if (may_tally && all_blocks_tallied<Tile>()) {
+      merge_tally<Tile>();
+      meet();
+      const bool fits = work.tally->distinct <= work.tally->kMaxDistinct;
+      if (fits) write_tally<Tile>();
+      return !fits;
+    }
+  }
+  return true;
+}
+
+/// Sorts the listed segments that fit a tile, and surveys any others as round 0.
+template <class Tile>
+__device__ bool begin_with_segments(const typename Tile::Work& work) {
+  if (work.listed.counts->segments() == 0) return false;
+  if (blockIdx.x == 0 && threadIdx.x < 2) work.counts[threadIdx.x] = {};
+  meet();
+  list_segments<Tile>();
+  meet();
+  finish_segments<Tile>();
+  return begin_round<Tile>(0);
+}
+
 /// All blocks run at once, and meet between phases. One round nearly always sorts everything.
 template <class Tile>
 __device__ void sort_in_rounds(const typename Tile::Work& work) {
   auto& shared = Tile::shared();
-  const auto meet = [] { cooperative_groups::this_grid().sync(); };
-  const auto enter = [&](unsigned round, Level level) {
-    __syncthreads();
-    if (threadIdx.x == 0) {
-      shared.round = round;
-      shared.level = level;
-    }
-    __syncthreads();
-  };
   if (threadIdx.x == 0) {
     shared.work = work;
     prepare_requests<Tile>();
   }
-  if (work.listed.counts != nullptr) {
-    if (work.listed.counts->segments() == 0) return;
-    if (blockIdx.x == 0 && threadIdx.x < 2) work.counts[threadIdx.x] = {};
-    meet();
-    list_segments<Tile>();
-    meet();
-    finish_segments<Tile>();
-    const bool any_coarse = work.counts[0].splits[kCoarse] > 0;
-    if (!any_coarse && work.counts[0].splits[kFine] == 0) return;
-    meet();
-    enter(0, any_coarse ? kCoarse : kFine);
-    survey_splits<Tile>(false);
-    meet();
-  } else {
-    enter(0, first_level<Tile>(work.length));
-    survey_splits<Tile>(true);
-    if (blockIdx.x > 0) {
-      list_input_tiles<Tile>();
-      if constexpr (!Tile::kPairs) {
-        if (work.length >= kShortestTally) tally_share<Tile>();
-      }
-    }
-    meet();
-    if constexpr (!Tile::kPairs) {
-      if (work.length >= kShortestTally && all_blocks_tallied<Tile>()) {
-        merge_tally<Tile>();
-        meet();
-        if (work.tally->distinct <= work.tally->kMaxDistinct) return write_tally<Tile>();
-      }
-    }
-  }
-  for (;;) {
+  bool surveyed = work.listed.counts == nullptr ? begin_with_input<Tile>(work)
+                                                : begin_with_segments<Tile>(work);
+  while (surveyed) {
     partition_tiles<Tile>();
     meet();
     if (shared.level == kCoarse) {
-      enter(shared.round, kFine);
+      enter<Tile>(shared.round, kFine);
+      survey_splits<Tile>(false);
+      meet();
     } else {
       list_jobs<Tile>();
       meet();
       finish_jobs<Tile>();
-      // Nothing clears these counts before the blocks have met again.
-      const RoundCounts& next = work.counts[(shared.round + 1) % 2];
-      const bool any_coarse = next.splits[kCoarse] > 0;
-      if (!any_coarse && next.splits[kFine] == 0) return;
-      meet();
-      enter(shared.round + 1, any_coarse ? kCoarse : kFine);
+      surveyed = begin_round<Tile>(shared.round + 1);
     }
-    survey_splits<Tile>(false);
-    meet();
   }
 }
 
