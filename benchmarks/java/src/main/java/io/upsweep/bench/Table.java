@@ -22,6 +22,7 @@ final class Table {
           entry("sort-pairs-64", 2.0),
           entry("sort-small", 2.5),
           entry("segmented-sort", 3.0),
+          entry("top-k", 12.0),
           entry("scan-large", 1.15),
           entry("scan-small", 1.3),
           entry("scan-segmented", 1.4),
