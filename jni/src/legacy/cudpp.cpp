@@ -83,14 +83,17 @@ UPSWEEP_JNI(void, NativeCudpp, reduce)
 UPSWEEP_JNI(void, NativeCudpp, sort)
 (JNIEnv* env, jclass, jlong plan, jboolean merge, jobject keys, jobject values, jlong n) {
   const CUDPPAlgorithm algorithm = merge == JNI_TRUE ? CUDPP_SORT_MERGE : CUDPP_SORT_RADIX;
-  call(env,
-       [&] { api::sort(plan, algorithm, JavaPointer(env, keys), JavaPointer(env, values), n); });
+  call(env, [&] {
+    const JavaPointer sorted(env, keys);
+    api::sort(plan, algorithm, sorted, JavaPointer(env, values, &sorted), n);
+  });
 }
 
 UPSWEEP_JNI(void, NativeCudpp, sortByBits)
 (JNIEnv* env, jclass, jlong plan, jobject keys, jobject values, jint key_bits, jlong n) {
   call(env, [&] {
-    api::sort_by_bits(plan, JavaPointer(env, keys), JavaPointer(env, values), key_bits, n);
+    const JavaPointer sorted(env, keys);
+    api::sort_by_bits(plan, sorted, JavaPointer(env, values, &sorted), key_bits, n);
   });
 }
 

@@ -20,20 +20,26 @@ struct LocationFields {
 
 }  // namespace
 
-JavaPointer::JavaPointer(JNIEnv* env, jobject location) : pointer_{.may_be_plain_memory = false} {
+JavaPointer::JavaPointer(JNIEnv* env, jobject location, const JavaPointer* sibling)
+    : pointer_{.may_be_plain_memory = false} {
   static const LocationFields fields(env, env->GetObjectClass(location));
-  jobject holder = env->GetObjectField(location, fields.holder);
+  holder_ = env->GetObjectField(location, fields.holder);
   const jlong offset = env->GetLongField(location, fields.offset);
-  if (holder == nullptr) {
+  if (holder_ == nullptr) {
     pointer_.address = reinterpret_cast<const void*>(offset);
     return;
   }
   const jlong bytes = env->GetLongField(location, fields.bytes);
   pointer_.read_only = env->GetBooleanField(location, fields.read_only) == JNI_TRUE;
-  if (const auto* start = static_cast<std::byte*>(env->GetDirectBufferAddress(holder))) {
+  if (const auto* start = static_cast<std::byte*>(env->GetDirectBufferAddress(holder_))) {
     pointer_.array = &buffer_.emplace(start + offset, bytes, Type::u8);
+    pointer_.offset = reinterpret_cast<std::size_t>(start + offset);
   } else {
-    pointer_.array = &array_.emplace(env, static_cast<jarray>(holder), Type::u8, offset, bytes);
+    pointer_.array = &array_.emplace(env, static_cast<jarray>(holder_), Type::u8, offset, bytes);
+    const bool shared =
+        sibling != nullptr && env->IsSameObject(holder_, sibling->holder_) == JNI_TRUE;
+    pointer_.origin = shared ? sibling->holder_ : holder_;
+    pointer_.offset = offset;
   }
 }
 

@@ -15,11 +15,13 @@ namespace upsweep::jni {
 /// An io.upsweep.internal.Location. Valid during one native method, on its thread.
 class JavaPointer {
  public:
-  JavaPointer(JNIEnv* env, jobject location);
+  /// If `sibling` is into the same Java array, the two get the same origin.
+  JavaPointer(JNIEnv* env, jobject location, const JavaPointer* sibling = nullptr);
 
   operator const cudart::Pointer&() const { return pointer_; }
 
  private:
+  jobject holder_ = nullptr;
   std::optional<HeapArray> array_;
   std::optional<HostView> buffer_;
   cudart::Pointer pointer_;

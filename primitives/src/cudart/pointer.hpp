@@ -19,6 +19,10 @@ struct Pointer {
   /// The bytes from the pointer to the array's end.
   const HostArray* array = nullptr;
   bool read_only = false;
+  /// Tells overlaps of host arrays: pointers with the same `origin` are into the same memory, each
+  /// `offset` bytes from its start.
+  const void* origin = nullptr;
+  std::size_t offset = 0;
 };
 
 /// The part of an allocation from some address on.

@@ -42,6 +42,11 @@ void run_sort(const PlanCall<Sorter>& sorter, SortConfig config, const Pointer& 
   const Operand sorted(sorter.device(), "keys", keys, config.key_type, n, Use::update);
   const Operand moved(sorter.device(), "values", values, Type::u32, pairs ? n : 0, Use::update);
   if (pairs) {
+    // Host arrays are staged apart, so the plan cannot see that they overlap.
+    require(keys.array == nullptr || values.array == nullptr || keys.origin != values.origin ||
+                keys.offset + sorted.span().bytes() <= values.offset ||
+                values.offset + moved.span().bytes() <= keys.offset,
+            "values: overlap the keys");
     plan_for(sorter, config).run(sorted.span(), moved.span(), sorted.span(), moved.span());
   } else {
     plan_for(sorter, config).run(sorted.span(), sorted.span());

@@ -41,6 +41,19 @@ class JavaArraysTest extends CudppFixture {
   }
 
   @Test
+  void keysAndValuesMayShareAnArrayButNotOverlap() {
+    CUDPPHandle sort = plan(CUDPP_SORT_RADIX, CUDPP_INT, CUDPP_OPTION_KEY_VALUE_PAIRS);
+    int[] ints = {2, 1, 20, 10};
+    Pointer direct = Pointer.to(ByteBuffer.allocateDirect(16));
+    for (Pointer start : new Pointer[] {Pointer.to(ints), direct}) {
+      assertIllegal("overlap", cudppRadixSort(sort, start, start.withByteOffset(4), 2));
+      assertIllegal("overlap", cudppRadixSort(sort, start.withByteOffset(4), start, 2));
+      ok(cudppRadixSort(sort, start, start.withByteOffset(8), 2));
+    }
+    assertArrayEquals(new int[] {1, 2, 10, 20}, ints);
+  }
+
+  @Test
   void whatACallDoesNotWriteIsKept() {
     Pointer in = Pointer.to(new short[] {1, 2, 3, 4, 5});
     short[] out = {-1, -1, -1, -1, -1};
