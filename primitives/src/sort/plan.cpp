@@ -62,9 +62,9 @@ void check_arrays(Call& call, const SortConfig& config, ConstSpan keys, ConstSpa
   check_disjoint("sorted values", sorted_values, "sorted keys", sorted_keys);
 }
 
-/// Null when no key bits are compared, which leaves any input in order.
-SortBackend* unless_idle(SortBackend* backend, const SortConfig& config) {
-  return config.key_bits == 0 ? nullptr : backend;
+/// Comparing no bits leaves any input in order.
+bool needs_sorting(const SortPlan& plan, std::size_t length) {
+  return length >= 2 && plan.config().key_bits != 0;
 }
 
 void sort_segments(Call& call, SortBackend& backend, ConstSpan keys, ConstSpan values,
@@ -77,27 +77,28 @@ void sort_segments(Call& call, SortBackend& backend, ConstSpan keys, ConstSpan v
                         offsets);
 }
 
-void sort_spans(const Device& device, SortBackend* backend, ConstSpan keys, ConstSpan values,
+void sort_spans(const SortPlan& plan, SortBackend& backend, ConstSpan keys, ConstSpan values,
                 Span sorted_keys, Span sorted_values) {
-  if (backend == nullptr || keys.length < 2) {
-    device.copy(keys, sorted_keys);
-    device.copy(values, sorted_values);
+  if (!needs_sorting(plan, keys.length)) {
+    plan.device().copy(keys, sorted_keys);
+    plan.device().copy(values, sorted_values);
     return;
   }
-  backend->reserve(keys.length);
-  backend->sort({keys.data, values.data, sorted_keys.data, sorted_values.data, keys.length});
+  backend.reserve(keys.length);
+  backend.sort({keys.data, values.data, sorted_keys.data, sorted_values.data, keys.length});
 }
 
-void sort_host_arrays(const Device& device, SortBackend* backend, const HostArray& keys,
+void sort_host_arrays(const SortPlan& plan, SortBackend& backend, const HostArray& keys,
                       const HostArray* values) {
-  if (backend == nullptr || keys.length() < 2) return;
+  if (!needs_sorting(plan, keys.length())) return;
+  const Device& device = plan.device();
   const Call call(device);
-  backend->reserve(keys.length());
-  if (backend->sort_on_host(keys, values)) return;
+  backend.reserve(keys.length());
+  if (backend.sort_on_host(keys, values)) return;
 
   Array device_keys = device.copy_of(keys);
   Array device_values = values != nullptr ? device.copy_of(*values) : Array();
-  sort_spans(device, backend, device_keys, device_values, device_keys, device_values);
+  sort_spans(plan, backend, device_keys, device_values, device_keys, device_values);
   device.download(device_keys, keys);
   if (values == nullptr) return;
   try {
@@ -121,14 +122,13 @@ SortPlan::SortPlan(const Device& device, const SortConfig& config, std::size_t c
 void SortPlan::run(ConstSpan keys, Span sorted_keys) const {
   Call call(device_);
   check_arrays(call, config_, keys, sorted_keys);
-  sort_spans(device_, unless_idle(backend_.get(), config_), keys, {}, sorted_keys, {});
+  sort_spans(*this, *backend_, keys, {}, sorted_keys, {});
 }
 
 void SortPlan::run(ConstSpan keys, ConstSpan values, Span sorted_keys, Span sorted_values) const {
   Call call(device_);
   check_arrays(call, config_, keys, values, sorted_keys, sorted_values);
-  sort_spans(device_, unless_idle(backend_.get(), config_), keys, values, sorted_keys,
-             sorted_values);
+  sort_spans(*this, *backend_, keys, values, sorted_keys, sorted_values);
 }
 
 void SortPlan::run_by_offsets(ConstSpan keys, ConstSpan offsets, Span sorted_keys) const {
@@ -147,14 +147,14 @@ void SortPlan::run_by_offsets(ConstSpan keys, ConstSpan values, ConstSpan offset
 void SortPlan::run(const HostArray& keys) const {
   check_keys_alone(config_);
   check_type("keys", keys.type(), config_.key_type);
-  sort_host_arrays(device_, unless_idle(backend_.get(), config_), keys, nullptr);
+  sort_host_arrays(*this, *backend_, keys, nullptr);
 }
 
 void SortPlan::run(const HostArray& keys, const HostArray& values) const {
   check_type("keys", keys.type(), config_.key_type);
   check_values(config_, values.type());
   check_length("values", values.length(), keys.length());
-  sort_host_arrays(device_, unless_idle(backend_.get(), config_), keys, &values);
+  sort_host_arrays(*this, *backend_, keys, &values);
 }
 
 }  // namespace upsweep
