@@ -90,7 +90,7 @@ jars: natives
 	@$(COLLECT_JARS)
 
 demo: jars
-	@for sample in samples/*.java; do \
+	@for sample in $(patsubst %,samples/%.java,RunningTotal SortWithJCudpp SparseMultiply); do \
 	  echo "== $$sample"; \
 	  java --enable-native-access=ALL-UNNAMED -cp 'dist/lib/*' "$$sample" || exit; \
 	done

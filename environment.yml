@@ -10,6 +10,7 @@ dependencies:
   - cuda-cudart-dev
   - cuda-cudart-static
   - cuda-driver-dev
+  - cuda-nvtx-dev
   - openjdk=17
   # Build tools
   - cmake

@@ -6,6 +6,7 @@
 #include "upsweep/device.hpp"
 #include "upsweep/errors.hpp"
 #include "upsweep/random.hpp"
+#include "upsweep/recording.hpp"
 #include "upsweep/reduce.hpp"
 #include "upsweep/scan.hpp"
 #include "upsweep/sort.hpp"

@@ -18,7 +18,7 @@ CompactPlan::CompactPlan(const Device& device, const CompactConfig& config, std:
 }
 
 void CompactPlan::run(ConstSpan input, ConstSpan flags, Span output, Span count) const {
-  Call call(device_);
+  Call call(device_, [=, *this] { run(input, flags, output, count); });
   call.reads("input", input);
   call.writes("output", output);
   call.writes("count", count);

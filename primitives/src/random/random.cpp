@@ -11,7 +11,7 @@ namespace upsweep {
 using namespace detail;
 
 void random_md5(const Device& device, std::uint32_t seed, Span output) {
-  const Call call(device);
+  const Call call(device, [=] { random_md5(device, seed, output); });
   call.writes("output", output);
   check_type("output", output.type, Type::u32);
   if (output.length == 0) return;

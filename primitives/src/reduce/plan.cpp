@@ -18,7 +18,7 @@ ReducePlan::ReducePlan(const Device& device, const ReduceConfig& config, std::si
 }
 
 void ReducePlan::run(ConstSpan input, Span result) const {
-  Call call(device_);
+  Call call(device_, [=, *this] { run(input, result); });
   call.reads("input", input);
   call.writes("result", result);
   check_type("input", input.type, config_.type);

@@ -62,7 +62,7 @@ void Device::download(ConstSpan source, const HostArray& destination) const {
 }
 
 void Device::copy(ConstSpan source, Span destination) const {
-  Call call(*this);
+  Call call(*this, [=, *this] { copy(source, destination); });
   call.reads("source", source);
   call.writes("destination", destination);
   detail::check_shape("destination", destination, source.type, source.length);
@@ -73,12 +73,15 @@ void Device::copy(ConstSpan source, Span destination) const {
 }
 
 void Device::fill_bytes(Span destination, std::uint8_t byte) const {
-  const Call call(*this);
+  const Call call(*this, [=, *this] { fill_bytes(destination, byte); });
   call.writes("destination", destination);
   if (destination.length > 0) queue_->fill(destination.data, byte, destination.bytes());
 }
 
-void Device::synchronize() const { queue_->synchronize(); }
+void Device::synchronize() const {
+  detail::refuse_while_recording("a wait");
+  queue_->synchronize();
+}
 
 void Device::trim() const noexcept { queue_->free_shared_scratch(); }
 

@@ -37,6 +37,8 @@ void Queue::deallocate(void* memory, std::size_t bytes) noexcept {
   bytes_live_ -= bytes;
   try {
     const Call call(*this);
+    // What is freed inside another call is the library's memory, not one of the caller's arrays.
+    if (open_calls_ > 1) ++scratch_moves_;
     return_memory(memory);
   } catch (const Error&) {
     return_orphaned_memory(memory);
@@ -44,12 +46,14 @@ void Queue::deallocate(void* memory, std::size_t bytes) noexcept {
 }
 
 void Queue::upload(const HostArray& source, void* destination) {
+  refuse_while_recording("a copy from the host");
   if (source.length() == 0) return;
   copy_from_host(source, destination);
   bytes_uploaded_ += source.bytes();
 }
 
 void Queue::download(const void* source, const HostArray& destination) {
+  refuse_while_recording("a copy to the host");
   if (destination.length() == 0) {
     synchronize();
     return;
@@ -69,7 +73,12 @@ void* Queue::shared_scratch(std::size_t bytes) {
 
 void Queue::free_shared_scratch() noexcept {
   const std::scoped_lock lock(call_mutex_);
+  ++scratch_moves_;
   deallocate(std::exchange(shared_scratch_, nullptr), std::exchange(shared_scratch_bytes_, 0));
+}
+
+std::uint64_t Queue::scratch_moves() const {
+  return scratch_moves_ + (parent_ ? parent_->scratch_moves() : 0);
 }
 
 void Queue::retire() noexcept {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -12,6 +13,13 @@
 #include "upsweep/device.hpp"
 
 namespace upsweep::detail {
+
+/// Work that a GPU starts with one call.
+class Graph {
+ public:
+  virtual ~Graph() = default;
+  virtual void launch() = 0;
+};
 
 /// Except where noted, members are used inside a Call.
 class Queue : public std::enable_shared_from_this<Queue> {
@@ -46,6 +54,14 @@ class Queue : public std::enable_shared_from_this<Queue> {
 
   void count_launch() { launches_.fetch_add(1, std::memory_order_relaxed); }
 
+  /// Keeps other threads' calls out, without being a Call.
+  [[nodiscard]] auto lock() { return std::unique_lock(call_mutex_); }
+  /// Returns what `work` enqueues, which does not run now; or null, as the CPU always does.
+  virtual std::unique_ptr<Graph> capture(const std::function<void()>& /*work*/) { return nullptr; }
+  [[nodiscard]] virtual bool is_capturing() const { return false; }
+  /// Grows whenever this queue or an ancestor frees memory that a graph may point to.
+  [[nodiscard]] std::uint64_t scratch_moves() const;
+
   static constexpr std::size_t kAlignment = 256;
 
  protected:
@@ -74,6 +90,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
 
   std::shared_ptr<Queue> parent_;
   std::recursive_mutex call_mutex_;
+  int open_calls_ = 0;
+  std::atomic<std::uint64_t> scratch_moves_ = 0;
 
   // Calls that have ended, so that a fork can tell whether it has anything new to wait for.
   std::atomic<std::uint64_t> calls_ = 0;

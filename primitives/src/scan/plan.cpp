@@ -48,7 +48,7 @@ ScanPlan::ScanPlan(const Device& device, const ScanConfig& config, std::size_t c
 }
 
 void ScanPlan::run(ConstSpan input, Span output) const {
-  Call call(device_);
+  Call call(device_, [=, *this] { run(input, output); });
   check_sides(call, config_.type, input, output);
   scan_spans(*backend_, input, output);
 }
@@ -67,7 +67,7 @@ void ScanPlan::run(const HostArray& data) const {
 }
 
 void ScanPlan::run_rows(ConstSpan input, const Rows& rows, Span output) const {
-  Call call(device_);
+  Call call(device_, [=, *this] { run_rows(input, rows, output); });
   check_sides(call, config_.type, input, output);
   if (rows.count == 0 || rows.length == 0) return;
   check_rows(rows, input.length);
@@ -80,7 +80,7 @@ void ScanPlan::run_rows(ConstSpan input, const Rows& rows, Span output) const {
 }
 
 void ScanPlan::run_by_flags(ConstSpan input, ConstSpan flags, Span output) const {
-  Call call(device_);
+  Call call(device_, [=, *this] { run_by_flags(input, flags, output); });
   check_sides(call, config_.type, input, output);
   check_flags(call, flags, input.length, output);
   if (input.length == 0) return;
@@ -89,7 +89,7 @@ void ScanPlan::run_by_flags(ConstSpan input, ConstSpan flags, Span output) const
 }
 
 void ScanPlan::run_by_offsets(ConstSpan input, ConstSpan offsets, Span output) const {
-  Call call(device_);
+  Call call(device_, [=, *this] { run_by_offsets(input, offsets, output); });
   check_sides(call, config_.type, input, output);
   check_offsets(call, offsets);
   check_disjoint("output", output, "offsets", offsets);

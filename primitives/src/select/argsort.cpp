@@ -70,7 +70,7 @@ ArgsortPlan::ArgsortPlan(const Device& device, const ArgsortConfig& config, std:
 }
 
 void ArgsortPlan::run(ConstSpan keys, Span indices) const {
-  Call call(device_);
+  Call call(device_, [=, *this] { run(keys, indices); });
   call.reads("keys", keys);
   call.writes("indices", indices);
   check_arrays(config_, keys.type, keys.length, indices.type, indices.length);

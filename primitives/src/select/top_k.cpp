@@ -82,7 +82,7 @@ TopKPlan::TopKPlan(const Device& device, const TopKConfig& config, std::size_t c
 }
 
 void TopKPlan::run(ConstSpan keys, Span top_keys, Span indices) const {
-  Call call(device_);
+  Call call(device_, [=, *this] { run(keys, top_keys, indices); });
   call.reads("keys", keys);
   call.writes("top keys", top_keys);
   call.writes("indices", indices);

@@ -120,26 +120,27 @@ SortPlan::SortPlan(const Device& device, const SortConfig& config, std::size_t c
 }
 
 void SortPlan::run(ConstSpan keys, Span sorted_keys) const {
-  Call call(device_);
+  Call call(device_, [=, *this] { run(keys, sorted_keys); });
   check_arrays(call, config_, keys, sorted_keys);
   sort_spans(*this, *backend_, keys, {}, sorted_keys, {});
 }
 
 void SortPlan::run(ConstSpan keys, ConstSpan values, Span sorted_keys, Span sorted_values) const {
-  Call call(device_);
+  Call call(device_, [=, *this] { run(keys, values, sorted_keys, sorted_values); });
   check_arrays(call, config_, keys, values, sorted_keys, sorted_values);
   sort_spans(*this, *backend_, keys, values, sorted_keys, sorted_values);
 }
 
 void SortPlan::run_by_offsets(ConstSpan keys, ConstSpan offsets, Span sorted_keys) const {
-  Call call(device_);
+  Call call(device_, [=, *this] { run_by_offsets(keys, offsets, sorted_keys); });
   check_arrays(call, config_, keys, sorted_keys);
   sort_segments(call, *backend_, keys, {}, offsets, sorted_keys, {});
 }
 
 void SortPlan::run_by_offsets(ConstSpan keys, ConstSpan values, ConstSpan offsets, Span sorted_keys,
                               Span sorted_values) const {
-  Call call(device_);
+  Call call(device_,
+            [=, *this] { run_by_offsets(keys, values, offsets, sorted_keys, sorted_values); });
   check_arrays(call, config_, keys, values, sorted_keys, sorted_values);
   sort_segments(call, *backend_, keys, values, offsets, sorted_keys, sorted_values);
 }

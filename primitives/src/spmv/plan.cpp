@@ -76,7 +76,7 @@ SparseMatrix SparseMatrix::read_matrix_market(const Device& device,
 
 void SparseMatrix::multiply(ConstSpan x, Span y, double alpha, double beta) const {
   Queue& queue = y.owner != nullptr ? *y.owner : device_.queue();
-  Call call(queue);
+  Call call(queue, [=, *this] { multiply(x, y, alpha, beta); });
   // If y's device may not read the matrix, it is y that the caller got from elsewhere.
   call.reads("y", device_.queue());
   call.reads("x", x);

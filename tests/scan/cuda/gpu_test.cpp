@@ -4,9 +4,9 @@
 #include "runtime/backend.hpp"
 #include "runtime/cuda/cuda_queue.hpp"
 #include "scan/oracle.hpp"
-#include "support/cuda/recording.hpp"
 #include "support/device_test.hpp"
 #include "upsweep/compact.hpp"
+#include "upsweep/recording.hpp"
 #include "upsweep/reduce.hpp"
 
 namespace upsweep::testing {

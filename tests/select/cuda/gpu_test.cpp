@@ -3,8 +3,8 @@
 #include "select/cuda/geometry.hpp"
 #include "sort/inputs.hpp"
 #include "support/arrays.hpp"
-#include "support/cuda/recording.hpp"
 #include "support/device_test.hpp"
+#include "upsweep/recording.hpp"
 
 namespace upsweep::testing {
 namespace {

@@ -12,8 +12,8 @@
 #include "sort/cuda/sample/tasks.hpp"
 #include "sort/inputs.hpp"
 #include "support/arrays.hpp"
-#include "support/cuda/recording.hpp"
 #include "support/device_test.hpp"
+#include "upsweep/recording.hpp"
 
 namespace upsweep::testing {
 namespace {

@@ -1,6 +1,6 @@
 #include "spmv/sample.hpp"
-#include "support/cuda/recording.hpp"
 #include "support/device_test.hpp"
+#include "upsweep/recording.hpp"
 
 namespace upsweep::testing {
 namespace {
@@ -14,7 +14,7 @@ TEST_P(SpmvGraph, ARecordedMultiplyReplays) {
   Array y = device.zeros(Type::f64, 2);
 
   const Recording recording(device, [&] { matrix.multiply(x, y, 1, 1); });
-  for (int i = 0; i < 3; ++i) recording.replay();
+  for (int i = 0; i < 2; ++i) recording.replay();
   EXPECT_EQ(to_numbers(device, y), (Numbers{9, 60'000}));
 }
 

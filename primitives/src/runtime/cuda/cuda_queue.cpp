@@ -71,11 +71,11 @@ void CudaQueue::throw_fault() {
 }
 
 void CudaQueue::copy(const void* source, void* destination, std::size_t bytes) {
-  check(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDefault, stream_), "copying");
+  check(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDefault, stream()), "copying");
 }
 
 void CudaQueue::fill(void* destination, std::uint8_t byte, std::size_t bytes) {
-  check(cudaMemsetAsync(destination, byte, bytes, stream_), "filling");
+  check(cudaMemsetAsync(destination, byte, bytes, stream()), "filling");
 }
 
 void CudaQueue::cap_shared_memory(std::size_t bytes_per_block) {
@@ -96,13 +96,13 @@ void CudaQueue::order_after(Queue& other) {
 
 void* CudaQueue::obtain_memory(std::size_t bytes) {
   void* memory = nullptr;
-  cudaError_t status = cudaMallocFromPoolAsync(&memory, bytes, gpu_.pool, stream_);
+  cudaError_t status = cudaMallocFromPoolAsync(&memory, bytes, gpu_.pool, stream());
   if (status == cudaErrorMemoryAllocation) {
     // Memory that other streams have freed becomes available once they get there.
     cudaGetLastError();
     check(cudaDeviceSynchronize(), "waiting for the GPU");
     check(cudaMemPoolTrimTo(gpu_.pool, 0), "trimming the memory pool");
-    status = cudaMallocFromPoolAsync(&memory, bytes, gpu_.pool, stream_);
+    status = cudaMallocFromPoolAsync(&memory, bytes, gpu_.pool, stream());
   }
   if (status != cudaSuccess)
     throw_status(status, message("allocating ", bytes, " bytes on the GPU"));
@@ -110,7 +110,7 @@ void* CudaQueue::obtain_memory(std::size_t bytes) {
 }
 
 void CudaQueue::return_memory(void* memory) noexcept {
-  if (cudaFreeAsync(memory, stream_) != cudaSuccess) cudaGetLastError();
+  if (cudaFreeAsync(memory, stream()) != cudaSuccess) cudaGetLastError();
 }
 
 // A pool's memory outlives the context. The driver frees it with no context, but not in a dead one.

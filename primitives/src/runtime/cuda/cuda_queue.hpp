@@ -23,10 +23,13 @@ class CudaQueue final : public Queue {
   void synchronize() override;
   void copy(const void* source, void* destination, std::size_t bytes) override;
   void fill(void* destination, std::uint8_t byte, std::size_t bytes) override;
+  std::unique_ptr<Graph> capture(const std::function<void()>& work) override;
+  [[nodiscard]] bool is_capturing() const override { return capture_stream_ != nullptr; }
 
   [[nodiscard]] const Gpu& gpu() const { return gpu_; }
   [[nodiscard]] Context& context() const { return context_; }
-  [[nodiscard]] cudaStream_t stream() const { return stream_; }
+  /// Where work goes. It differs while a graph is captured, so ask for it at each launch.
+  [[nodiscard]] cudaStream_t stream() const { return is_capturing() ? capture_stream_ : stream_; }
   [[nodiscard]] Fault fault(const char* message) const { return {fault_slot_, message}; }
 
   /// Makes later plans see a card with less shared memory, so that tests reach those paths.
@@ -48,6 +51,7 @@ class CudaQueue final : public Queue {
   Context& context_;
   Gpu gpu_;
   cudaStream_t stream_ = cudaStreamLegacy;
+  cudaStream_t capture_stream_ = nullptr;
   cudaEvent_t handover_ = nullptr;
   const char** fault_slot_ = nullptr;
 };

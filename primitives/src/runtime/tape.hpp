@@ -1,0 +1,21 @@
+// What a thread's calls write down while it records.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+namespace upsweep::detail {
+
+class Queue;
+
+struct Tape {
+  Queue* queue = nullptr;
+  std::vector<std::function<void()>> steps;
+  /// The ancestors of `queue` whose arrays the steps read.
+  std::vector<Queue*> ancestors;
+
+  /// The calling thread's, or null.
+  static inline thread_local Tape* current = nullptr;
+};
+
+}  // namespace upsweep::detail
