@@ -5,6 +5,7 @@
 #include "entry.hpp"
 #include "handles.hpp"
 #include "heap_array.hpp"
+#include "host_data.hpp"
 #include "upsweep/upsweep.hpp"
 
 namespace upsweep::jni {
@@ -75,12 +76,8 @@ UPSWEEP_JNI(void, NativePlans, scanByOffsets)
   });
 }
 
-UPSWEEP_JNI(void, NativePlans, scanHeap)
-(JNIEnv* env, jclass, jlong plan, jarray data, jint first, jint length) {
-  guarded(env, [&] {
-    const auto& scan = unbox<ScanPlan>(plan);
-    scan.run(HeapArray(env, data, scan.config().type, first, length));
-  });
+UPSWEEP_JNI(void, NativePlans, scanHost)(JNIEnv* env, jclass, jlong plan, jobject data) {
+  guarded(env, [&] { unbox<ScanPlan>(plan).run(HostData(env, data)); });
 }
 
 UPSWEEP_JNI(jlong, NativePlans, planSort)
@@ -122,19 +119,13 @@ UPSWEEP_JNI(void, NativePlans, sortPairsByOffsets)
   });
 }
 
-UPSWEEP_JNI(void, NativePlans, sortHeap)
-(JNIEnv* env, jclass, jlong plan, jarray keys, jint first_key, jarray values, jint first_value,
- jint length) {
-  guarded(env, [&] {
-    const auto& sort = unbox<SortPlan>(plan);
-    const HeapArray heap_keys(env, keys, sort.config().key_type, first_key, length);
-    if (values == nullptr) {
-      sort.run(heap_keys);
-    } else {
-      const Type value_type = sort.config().value_bytes == 4 ? Type::i32 : Type::i64;
-      sort.run(heap_keys, HeapArray(env, values, value_type, first_value, length));
-    }
-  });
+UPSWEEP_JNI(void, NativePlans, sortHost)(JNIEnv* env, jclass, jlong plan, jobject keys) {
+  guarded(env, [&] { unbox<SortPlan>(plan).run(HostData(env, keys)); });
+}
+
+UPSWEEP_JNI(void, NativePlans, sortHostPairs)
+(JNIEnv* env, jclass, jlong plan, jobject keys, jobject values) {
+  guarded(env, [&] { unbox<SortPlan>(plan).run(HostData(env, keys), HostData(env, values)); });
 }
 
 UPSWEEP_JNI(jlong, NativePlans, planArgsort)

@@ -1,11 +1,13 @@
 // Settings and facts of the whole process.
 #include "entry.hpp"
+#include "runtime/message.hpp"
 #include "strings.hpp"
 #include "upsweep/device.hpp"
 
 namespace upsweep::jni {
 
-UPSWEEP_JNI(void, NativeProcess, setPreference)(JNIEnv* env, jclass, jint preference) {
+UPSWEEP_JNI(void, NativeProcess, start)(JNIEnv* env, jclass, jint preference) {
+  detail::use_java_type_names();
   guarded(env, [&] { set_preference(static_cast<Preference>(preference)); });
 }
 

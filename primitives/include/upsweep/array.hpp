@@ -15,6 +15,8 @@ class UPSWEEP_API Array {
   Array() = default;
   /// Programs call `Device::allocate` instead.
   Array(detail::Queue& queue, Type type, std::size_t length);
+  /// Owns nothing. Programs call `Device::wrap` instead.
+  explicit Array(Span borrowed) : span_(borrowed) {}
   Array(Array&& other) noexcept;
   Array& operator=(Array&& other) noexcept;
   ~Array();

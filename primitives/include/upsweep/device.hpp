@@ -62,6 +62,9 @@ class UPSWEEP_API Device {
   /// As `best`, but a GPU works on the default stream of the calling thread's current context (else
   /// the primary one), and so in order with the caller's own CUDA calls.
   static Device on_default_stream();
+  /// Works on a `cudaStream_t` of the caller's, which must outlive the device, in that stream's
+  /// context. Null is the default stream, as for `on_default_stream`, but never the CPU.
+  static Device on_stream(void* stream);
 
   /// Another stream. It may read, but not write, the arrays and matrices of this device; such reads
   /// come after this device's earlier calls and before its later ones.
@@ -71,11 +74,15 @@ class UPSWEEP_API Device {
   /// For example "NVIDIA H100 80GB HBM3" or "CPU, 16 threads".
   [[nodiscard]] std::string name() const;
   [[nodiscard]] Counters counters() const;
+  /// The `cudaStream_t` that this device's calls go to; null on the CPU.
+  [[nodiscard]] void* stream() const;
 
   /// The elements are unspecified until written.
   [[nodiscard]] Array allocate(Type type, std::size_t length) const;
   [[nodiscard]] Array zeros(Type type, std::size_t length) const;
   [[nodiscard]] Array copy_of(const HostArray& source) const;
+  /// An array over memory that stays the caller's. A GPU checks that it can reach all of it.
+  [[nodiscard]] Array wrap(void* address, std::size_t length, Type type) const;
 
   /// The lengths must match. `source` may be reused as soon as this returns.
   void upload(const HostArray& source, Span destination) const;

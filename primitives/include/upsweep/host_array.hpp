@@ -26,6 +26,9 @@ class UPSWEEP_API HostArray {
   [[nodiscard]] virtual void* acquire() const = 0;
   virtual void release(bool written) const noexcept = 0;
 
+  /// The address of the first element if that never changes, else null.
+  [[nodiscard]] virtual void* fixed_address() const { return nullptr; }
+
  private:
   Type type_;
   std::size_t length_;
@@ -44,9 +47,24 @@ class UPSWEEP_API HostView final : public HostArray {
 
   [[nodiscard]] void* acquire() const override { return const_cast<void*>(data_); }
   void release(bool /*written*/) const noexcept override {}
+  [[nodiscard]] void* fixed_address() const override { return acquire(); }
 
  private:
   const void* data_;
+};
+
+/// The elements of `whole`, which must outlive the slice, from `from` up to, but without, `to`.
+class UPSWEEP_API HostSlice final : public HostArray {
+ public:
+  HostSlice(const HostArray& whole, std::size_t from, std::size_t to);
+
+  [[nodiscard]] void* acquire() const override;
+  void release(bool written) const noexcept override;
+  [[nodiscard]] void* fixed_address() const override;
+
+ private:
+  const HostArray& whole_;
+  std::size_t first_byte_;
 };
 
 }  // namespace upsweep

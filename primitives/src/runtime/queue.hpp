@@ -53,6 +53,11 @@ class Queue : public std::enable_shared_from_this<Queue> {
   void free_shared_scratch() noexcept;
 
   void count_launch() { launches_.fetch_add(1, std::memory_order_relaxed); }
+  /// For bytes that go to the device and back by another way than `upload` and `download`.
+  void count_round_trip(std::size_t bytes) {
+    bytes_uploaded_ += bytes;
+    bytes_downloaded_ += bytes;
+  }
 
   /// Keeps other threads' calls out, without being a Call.
   [[nodiscard]] auto lock() { return std::unique_lock(call_mutex_); }

@@ -1,6 +1,7 @@
 #include "upsweep/types.hpp"
 
 #include <array>
+#include <atomic>
 
 #include "runtime/checks.hpp"
 
@@ -18,4 +19,22 @@ std::string_view name_of(Op op) {
   return kNames[static_cast<std::size_t>(op)];
 }
 
+namespace detail {
+namespace {
+
+std::atomic<bool> java_type_names = false;
+
+}  // namespace
+
+void use_java_type_names() { java_type_names = true; }
+
+void append(std::string& text, Type part) {
+  constexpr std::array kJavaNames{"byte",  "unsigned byte", "short", "unsigned short",
+                                  "int",   "unsigned int",  "long",  "unsigned long",
+                                  "float", "double"};
+  check_valid(part);
+  text += java_type_names ? kJavaNames[static_cast<std::size_t>(part)] : name_of(part);
+}
+
+}  // namespace detail
 }  // namespace upsweep

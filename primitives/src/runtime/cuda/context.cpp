@@ -23,12 +23,16 @@ Context& Context::primary(int ordinal) {
   check(driver().device(&device, ordinal), "starting the GPU");
   // Never released: starting a context takes a good part of a second.
   check(driver().retain_primary_context(&handle, device), "starting the GPU");
+  return of(handle);
+}
+
+Context& Context::of(CUcontext handle) {
   CUcontext previous = current_handle();
   check(driver().set_current_context(handle), "starting the GPU");
   try {
     Context* context = current();
     driver().set_current_context(previous);
-    if (context == nullptr) throw DeviceUnavailable("the GPU's primary context did not start");
+    if (context == nullptr) throw DeviceUnavailable("the GPU's context did not start");
     return *context;
   } catch (...) {
     driver().set_current_context(previous);

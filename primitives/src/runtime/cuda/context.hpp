@@ -16,6 +16,7 @@ namespace upsweep::detail {
 class Context {
  public:
   static Context& primary(int ordinal);
+  static Context& of(CUcontext handle);
   /// The calling thread's context, or null.
   static Context* current();
 

@@ -30,11 +30,17 @@ CudaQueue::CudaQueue(Context& context, Stream stream, std::shared_ptr<Queue> par
     fault_slot_ = context_.take_fault_slot();
     if (stream == Stream::own) {
       check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "creating a stream");
+      owns_stream_ = true;
     }
   } catch (...) {
     destroy();
     throw;
   }
+}
+
+CudaQueue::CudaQueue(Context& context, cudaStream_t borrowed)
+    : CudaQueue(context, Stream::callers_default, nullptr) {
+  stream_ = borrowed;
 }
 
 CudaQueue::~CudaQueue() { destroy(); }
@@ -46,7 +52,7 @@ void CudaQueue::destroy() noexcept {
     cudaStreamSynchronize(stream_);
     retire();
     if (handover_ != nullptr) cudaEventDestroy(handover_);
-    if (stream_ != cudaStreamLegacy) cudaStreamDestroy(stream_);
+    if (owns_stream_) cudaStreamDestroy(stream_);
     if (fault_slot_ != nullptr) context_.return_fault_slot(fault_slot_);
     cudaGetLastError();
   } catch (const Error&) {

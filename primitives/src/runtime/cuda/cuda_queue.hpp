@@ -15,6 +15,8 @@ class Context;
 class CudaQueue final : public Queue {
  public:
   CudaQueue(Context& context, Stream stream, std::shared_ptr<Queue> parent);
+  /// On a stream of `context` that stays the caller's.
+  CudaQueue(Context& context, cudaStream_t borrowed);
   ~CudaQueue() override;
 
   [[nodiscard]] bool is_gpu() const override { return true; }
@@ -52,6 +54,7 @@ class CudaQueue final : public Queue {
   Gpu gpu_;
   cudaStream_t stream_ = cudaStreamLegacy;
   cudaStream_t capture_stream_ = nullptr;
+  bool owns_stream_ = false;
   cudaEvent_t handover_ = nullptr;
   const char** fault_slot_ = nullptr;
 };

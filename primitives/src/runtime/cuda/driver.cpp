@@ -7,9 +7,9 @@ namespace upsweep::detail {
 namespace {
 
 template <class Function>
-void look_up(const char* name, Function*& function) {
+void look_up(const char* name, Function*& function, unsigned version = CUDA_VERSION) {
   void* address = nullptr;
-  check(cudaGetDriverEntryPointByVersion(name, &address, CUDA_VERSION, cudaEnableLegacyStream),
+  check(cudaGetDriverEntryPointByVersion(name, &address, version, cudaEnableLegacyStream),
         "loading the driver");
   if (address == nullptr) throw DeviceUnavailable(message("the driver lacks ", name));
   function = reinterpret_cast<Function*>(address);
@@ -25,6 +25,7 @@ const Driver& driver() {
     look_up("cuCtxGetId", found.context_id);
     look_up("cuDeviceGet", found.device);
     look_up("cuDevicePrimaryCtxRetain", found.retain_primary_context);
+    look_up("cuStreamGetCtx", found.stream_context, 12000);  // later ones take a third argument
     look_up("cuMemGetAddressRange", found.address_range);
     look_up("cuPointerGetAttributes", found.pointer_attributes);
     look_up("cuMemFree", found.free_memory);

@@ -15,6 +15,7 @@ struct Driver {
   decltype(&cuCtxGetId) context_id;
   decltype(&cuDeviceGet) device;
   decltype(&cuDevicePrimaryCtxRetain) retain_primary_context;
+  decltype(&cuStreamGetCtx) stream_context;
   decltype(&cuMemGetAddressRange) address_range;
   decltype(&cuPointerGetAttributes) pointer_attributes;
   decltype(&cuMemFree) free_memory;

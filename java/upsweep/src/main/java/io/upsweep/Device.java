@@ -1,6 +1,7 @@
 package io.upsweep;
 
 import io.upsweep.internal.NativeDevice;
+import io.upsweep.internal.NativeMemory;
 import io.upsweep.internal.NativePlans;
 import io.upsweep.internal.NativeProcess;
 import io.upsweep.internal.Natives;
@@ -76,6 +77,17 @@ public final class Device implements Primitives, AutoCloseable, Owned {
     return new Device(NativeDevice.cuda(ordinal), null, false);
   }
 
+  /**
+   * Opens a GPU on another library's {@code cudaStream_t}, which must outlive the device, so that
+   * the calls of both run in the order made. 0 is the default stream.
+   *
+   * @throws DeviceUnavailableException if no GPU is usable
+   */
+  public static Device onStream(long stream) {
+    Natives.require();
+    return new Device(NativeMemory.onStream(stream), null, false);
+  }
+
   /** Caps the CPU threads of each call in this process, overriding {@code UPSWEEP_THREADS}. */
   public static void setMaxThreads(int threads) {
     Natives.require();
@@ -106,6 +118,13 @@ public final class Device implements Primitives, AutoCloseable, Owned {
   /** Returns, for example, "NVIDIA H100 80GB HBM3" or "CPU, 16 threads". */
   public String name() {
     return name;
+  }
+
+  /** Returns the {@code cudaStream_t} that this device's calls go to; 0 on the CPU. */
+  public long stream() {
+    try (Call open = call()) {
+      return NativeMemory.stream(open.device());
+    }
   }
 
   /** Returns the counters without waiting for any call; after closing, their last values. */
@@ -195,6 +214,41 @@ public final class Device implements Primitives, AutoCloseable, Owned {
   /** Returns a copy on this device; {@code source} may be reused at once. */
   public DoubleArray copyOf(double[] source) {
     return new DoubleArray(upload(Type.DOUBLE, source));
+  }
+
+  /** Returns a copy on this device; {@code source} may be reused at once. */
+  public DeviceArray copyOf(HostArray source) {
+    Checks.notNull("source", source);
+    long[] made = {0};
+    try (Call open = call()) {
+      source.read("source", host -> made[0] = NativeMemory.copyOf(address, host));
+      return DeviceArray.of(source.type(), new View(open, made[0], source.length()));
+    }
+  }
+
+  /** Returns zeros in host memory that this GPU need not stage; on the CPU, in ordinary memory. */
+  public PinnedArray pinned(Type type, long length) {
+    Checks.notNull("type", type);
+    Checks.notNegative("length", length);
+    try (Call open = call()) {
+      PinnedMemory memory =
+          new PinnedMemory(ledger, NativeMemory.pin(open.device(), type.code, length));
+      ledger.add(memory);
+      return new PinnedArray(memory, type, length);
+    }
+  }
+
+  /**
+   * Returns an array over memory that another library allocated, and must keep until this device's
+   * calls on it are done. Closing the array frees nothing. A GPU checks that it can reach it all.
+   */
+  public DeviceArray wrap(long start, long length, Type type) {
+    Checks.notNull("type", type);
+    Checks.notNegative("length", length);
+    try (Call open = call()) {
+      return DeviceArray.of(
+          type, new View(open, NativeMemory.wrap(address, start, length, type.code), length));
+    }
   }
 
   /** Makes a plan, with scratch for runs of up to {@code capacity} elements. */

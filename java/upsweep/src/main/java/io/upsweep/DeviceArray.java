@@ -1,6 +1,7 @@
 package io.upsweep;
 
 import io.upsweep.internal.NativeDevice;
+import io.upsweep.internal.NativeMemory;
 
 /** An array in a device's memory, of any element type. {@link Device} makes them. */
 public abstract sealed class DeviceArray implements AutoCloseable permits TypedArray {
@@ -48,6 +49,35 @@ public abstract sealed class DeviceArray implements AutoCloseable permits TypedA
   public final void copyFrom(DeviceArray source) {
     try (Call call = device().call()) {
       NativeDevice.copy(call.device(), call.span("source", source), call.span("array", this));
+    }
+  }
+
+  /** Copies host data of the same type and length, which may be reused as soon as this returns. */
+  public final void copyFrom(HostArray source) {
+    Checks.notNull("source", source);
+    try (Call call = device().call()) {
+      source.read(
+          "source", host -> NativeMemory.upload(call.device(), host, call.span("array", this)));
+    }
+  }
+
+  /** Waits for earlier calls, and copies to host data of the same type and length. */
+  public final void copyTo(HostArray destination) {
+    Checks.notNull("destination", destination);
+    try (Call call = device().call()) {
+      destination.write(
+          "destination",
+          host -> NativeMemory.download(call.device(), call.span("array", this), host));
+    }
+  }
+
+  /**
+   * Returns the address of the first element on the device, for another library. It is valid until
+   * the array is closed. Use it on {@link Device#stream}, or after {@link Device#synchronize}.
+   */
+  public final long address() {
+    try (Call call = device().call()) {
+      return NativeMemory.addressOfArray(call.span("array", this));
     }
   }
 

@@ -31,7 +31,7 @@ final class Dispatcher {
   }
 
   /** The job works in place, and changes nothing if it throws, short of PartlyWrittenException. */
-  void run(Work work, int length, Consumer<Device> job) {
+  void run(Work work, long length, Consumer<Device> job) {
     boolean suitsGpu = work.suitsGpu(length, preference, NativeProcess.maxThreads());
     if (preference == Preference.CUDA) {
       DevicePool demanded = gpu.require();

@@ -20,7 +20,7 @@ final class OneLiners {
     if (takesPlainJava(work, to - from) || isShortAndLooksOrdered(keys, from, to)) {
       PlainSort.sort(keys, from, to);
     } else {
-      sortNatively(work, sortOf(keys), keys, from, null, 0, to - from);
+      sortNatively(sortOf(keys), HostArray.ofHeap(keys, from, to));
     }
   }
 
@@ -44,12 +44,12 @@ final class OneLiners {
       PlainSort.sortPairs(keys, values, from, to);
     } else if (valueType != null && valueType.bytes() >= Integer.BYTES) {
       sortNatively(
-          Work.PAIR_SORT, sortOf(keys).withValues(valueType), keys, from, values, from, length);
+          sortOf(keys), HostArray.ofHeap(keys, from, to), HostArray.ofHeap(values, from, to));
     } else {
       // The natives move only 4- and 8-byte numbers, so they sort indices in the values' place.
       Object unsorted = HeapArrays.copyOfRange(values, from, to);
       int[] order = HeapArrays.indices(length);
-      sortNatively(Work.PAIR_SORT, sortOf(keys).withValues(Type.INT), keys, from, order, 0, length);
+      sortNatively(sortOf(keys), HostArray.ofHeap(keys, from, to), HostArray.of(order));
       HeapArrays.gather(unsorted, order, values, from);
     }
   }
@@ -60,12 +60,32 @@ final class OneLiners {
     if (takesPlainJava(work, to - from)) {
       PlainScan.scan(data, from, to, op, exclusive);
     } else {
-      Scan scan = Scan.of(HeapArrays.typeOf(data), op);
-      runNatively(
-          work,
-          to - from,
-          exclusive ? scan.exclusive() : scan,
-          plan -> NativePlans.scanHeap(plan, data, from, to - from));
+      scanNatively(work, HostArray.ofHeap(data, from, to), op, exclusive);
+    }
+  }
+
+  static void sortHost(HostArray keys) {
+    Object array = Checks.notNull("keys", keys).place.array();
+    if (array != null) {
+      sort(array, keys.firstIndex(), keys.endIndex());
+    } else {
+      sortNatively(Sort.of(keys.type()), keys);
+    }
+  }
+
+  static void sortHost(HostArray keys, HostArray values) {
+    if (Checks.notNull("keys", keys).overlaps(Checks.notNull("values", values))) {
+      throw new IllegalArgumentException("values: overlaps keys");
+    }
+    sortNatively(Sort.of(keys.type()), keys, values);
+  }
+
+  static void scanHost(HostArray data, Op op, boolean exclusive) {
+    Object array = Checks.notNull("data", data).place.array();
+    if (array != null) {
+      scan(array, data.firstIndex(), data.endIndex(), op, exclusive);
+    } else {
+      scanNatively(Work.scanning(data.type(), Checks.notNull("op", op)), data, op, exclusive);
     }
   }
 
@@ -116,17 +136,36 @@ final class OneLiners {
     return keys instanceof char[] ? sort.unsigned() : sort;
   }
 
-  private static void sortNatively(
-      Work work, Sort sort, Object keys, int firstKey, Object values, int firstValue, int length) {
+  private static void sortNatively(Sort sort, HostArray keys) {
+    runNatively(
+        Work.sorting(keys.type()),
+        keys.length(),
+        sort,
+        plan -> keys.write("keys", host -> NativePlans.sortHost(plan, host)));
+  }
+
+  private static void sortNatively(Sort sort, HostArray keys, HostArray values) {
+    runNatively(
+        Work.PAIR_SORT,
+        keys.length(),
+        sort.withValues(values.type()),
+        plan ->
+            keys.write(
+                "keys", k -> values.write("values", v -> NativePlans.sortHostPairs(plan, k, v))));
+  }
+
+  private static void scanNatively(Work work, HostArray data, Op op, boolean exclusive) {
+    Scan scan = Scan.of(data.type(), op);
     runNatively(
         work,
-        length,
-        sort,
-        plan -> NativePlans.sortHeap(plan, keys, firstKey, values, firstValue, length));
+        data.length(),
+        exclusive ? scan.exclusive() : scan,
+        plan -> data.write("data", host -> NativePlans.scanHost(plan, host)));
   }
 
   /** Gives {@code job} the address of a plan on the device that suits the work. */
-  static void runNatively(Work work, int length, Configuration<?> configuration, LongConsumer job) {
+  static void runNatively(
+      Work work, long length, Configuration<?> configuration, LongConsumer job) {
     Dispatcher.shared()
         .run(
             work,

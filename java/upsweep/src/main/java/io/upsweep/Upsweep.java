@@ -156,6 +156,16 @@ public final class Upsweep {
     OneLiners.sortPairs(keys, values, from, to);
   }
 
+  /** Sorts host data of any kind and length. */
+  public static void sort(HostArray keys) {
+    OneLiners.sortHost(keys);
+  }
+
+  /** Sorts stably, and moves {@code values}, of 4 or 8 bytes each, with the keys. */
+  public static void sort(HostArray keys, HostArray values) {
+    OneLiners.sortHost(keys, values);
+  }
+
   /** Returns the indices that put the keys in ascending order, stably. */
   public static int[] argsort(int[] keys) {
     return IndexOneLiners.argsort(keys);
@@ -284,6 +294,16 @@ public final class Upsweep {
   /** Scans a range, inclusively. */
   public static void inclusiveScan(short[] data, int from, int to, Op op) {
     OneLiners.scan(data, from, to, op, false);
+  }
+
+  /** Scans host data of any kind and length, inclusively. */
+  public static void inclusiveScan(HostArray data, Op op) {
+    OneLiners.scanHost(data, op, false);
+  }
+
+  /** Scans host data of any kind and length, exclusively. */
+  public static void exclusiveScan(HostArray data, Op op) {
+    OneLiners.scanHost(data, op, true);
   }
 
   /** Replaces each element by {@code op} over all before it. */

@@ -46,7 +46,7 @@ enum Work {
     return length < nativeFrom && preference != Preference.CUDA;
   }
 
-  boolean suitsGpu(int length, Preference preference, int threads) {
+  boolean suitsGpu(long length, Preference preference, int threads) {
     return switch (preference) {
       case CPU -> false;
       case CUDA -> this != FLOAT_SUM_OR_PRODUCT; // Their bits must not depend on the setting.

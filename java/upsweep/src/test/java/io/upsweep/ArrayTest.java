@@ -91,7 +91,7 @@ class ArrayTest {
     IntArray array = device.ints(4);
     assertFails(IllegalArgumentException.class, "length: -1", () -> device.ints(-1));
     assertFails(NullPointerException.class, "source", () -> device.copyOf((int[]) null));
-    assertFails(NullPointerException.class, "destination", () -> array.copyTo(null));
+    assertFails(NullPointerException.class, "destination", () -> array.copyTo((int[]) null));
     assertFails(IllegalArgumentException.class, "source: has 5", () -> array.copyFrom(new int[5]));
     assertFails(
         IllegalArgumentException.class, "destination: has 3", () -> array.copyTo(new int[3]));

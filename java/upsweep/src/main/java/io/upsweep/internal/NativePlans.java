@@ -23,8 +23,8 @@ public final class NativePlans {
   public static native void scanByOffsets(
       long plan, NativeSpan input, NativeSpan offsets, NativeSpan output);
 
-  /** Scans part of a heap array in place. */
-  public static native void scanHeap(long plan, Object data, int first, int length);
+  /** Scans host data in place. */
+  public static native void scanHost(long plan, NativeHost data);
 
   /** Makes a sort plan. */
   public static native long planSort(
@@ -54,9 +54,11 @@ public final class NativePlans {
       NativeSpan sortedKeys,
       NativeSpan sortedValues);
 
-  /** Sorts parts of heap arrays in place; {@code values} may be null. */
-  public static native void sortHeap(
-      long plan, Object keys, int firstKey, Object values, int firstValue, int length);
+  /** Sorts host data in place. */
+  public static native void sortHost(long plan, NativeHost keys);
+
+  /** Sorts keys with values in host data, in place. */
+  public static native void sortHostPairs(long plan, NativeHost keys, NativeHost values);
 
   /** Makes an argsort plan. */
   public static native long planArgsort(

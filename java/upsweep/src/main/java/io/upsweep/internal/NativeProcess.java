@@ -4,7 +4,7 @@ package io.upsweep.internal;
 public final class NativeProcess {
   private NativeProcess() {}
 
-  static native void setPreference(int preference);
+  static native void start(int preference);
 
   /** Caps the threads that one call uses. */
   public static native void setMaxThreads(int threads);

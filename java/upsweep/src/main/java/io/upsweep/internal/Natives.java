@@ -54,7 +54,7 @@ public final class Natives {
     String parent = System.getProperty(FOLDER_PROPERTY, System.getProperty("java.io.tmpdir"));
     try {
       unpackAndLoad(Path.of(parent).toAbsolutePath());
-      NativeProcess.setPreference(preference.ordinal());
+      NativeProcess.start(preference.ordinal());
       return null;
     } catch (DeviceUnavailableException missing) {
       return missing;
