@@ -48,6 +48,7 @@ CudaQueue::~CudaQueue() { destroy(); }
 void CudaQueue::destroy() noexcept {
   try {
     const ContextScope scope(context_);
+    if (meeting_place_ != nullptr) return_memory(meeting_place_);
     // Kernels may still write the fault slot, and read a parent's arrays.
     cudaStreamSynchronize(stream_);
     retire();
@@ -82,6 +83,14 @@ void CudaQueue::copy(const void* source, void* destination, std::size_t bytes) {
 
 void CudaQueue::fill(void* destination, std::uint8_t byte, std::size_t bytes) {
   check(cudaMemsetAsync(destination, byte, bytes, stream()), "filling");
+}
+
+MeetingPlace* CudaQueue::meeting_place() {
+  if (meeting_place_ == nullptr) {
+    meeting_place_ = static_cast<MeetingPlace*>(obtain_memory(sizeof(MeetingPlace)));
+    fill(meeting_place_, 0, sizeof(MeetingPlace));
+  }
+  return meeting_place_;
 }
 
 void CudaQueue::cap_shared_memory(std::size_t bytes_per_block) {

@@ -12,6 +12,15 @@ namespace upsweep::detail {
 
 class Context;
 
+/// Where the blocks of a kernel without a plan leave their results for the one that finishes last.
+struct MeetingPlace {
+  static constexpr unsigned kMaxBlocks = 1024;
+
+  std::uint64_t results[2 * kMaxBlocks];
+  /// Back at 0 after every launch.
+  unsigned arrivals;
+};
+
 class CudaQueue final : public Queue {
  public:
   CudaQueue(Context& context, Stream stream, std::shared_ptr<Queue> parent);
@@ -33,6 +42,9 @@ class CudaQueue final : public Queue {
   /// Where work goes. It differs while a graph is captured, so ask for it at each launch.
   [[nodiscard]] cudaStream_t stream() const { return is_capturing() ? capture_stream_ : stream_; }
   [[nodiscard]] Fault fault(const char* message) const { return {fault_slot_, message}; }
+
+  /// In device memory, which lasts as long as the queue.
+  [[nodiscard]] MeetingPlace* meeting_place();
 
   /// Makes later plans see a card with less shared memory, so that tests reach those paths.
   void cap_shared_memory(std::size_t bytes_per_block);
@@ -56,6 +68,7 @@ class CudaQueue final : public Queue {
   cudaStream_t capture_stream_ = nullptr;
   bool owns_stream_ = false;
   cudaEvent_t handover_ = nullptr;
+  MeetingPlace* meeting_place_ = nullptr;
   const char** fault_slot_ = nullptr;
 };
 
