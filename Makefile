@@ -37,6 +37,8 @@ PACKAGES = $(shell sed -n '/^dependencies:/,$$ s/^  - \([^ ]*\).*/"\1"/p' enviro
 export PATH := $(ENV)/bin:$(PATH)
 export JAVA_HOME := $(JDK_17)
 export CCACHE_BASEDIR := $(CURDIR)
+export UPSWEEP_NVRTC ?= $(ENV)/lib
+export UPSWEEP_CACHE ?= $(CURDIR)/build/kernel-cache
 
 # Maven trusts the system's certificates, which include a company proxy's; the JDK in .env does not.
 TRUST_STORE := $(firstword $(wildcard /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts))

@@ -11,6 +11,7 @@ dependencies:
   - cuda-cudart-static
   - cuda-driver-dev
   - cuda-nvtx-dev
+  - cuda-nvrtc
   - openjdk=17
   # Build tools
   - cmake

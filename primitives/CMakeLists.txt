@@ -11,7 +11,8 @@ add_library(upsweep_core STATIC ${sources})
 target_include_directories(upsweep_core PUBLIC include src)
 target_compile_definitions(upsweep_core PUBLIC UPSWEEP_HAS_CUDA=$<BOOL:${UPSWEEP_CUDA}>)
 target_link_libraries(upsweep_core PRIVATE
-  Threads::Threads hwy::hwy hwy::hwy_contrib Taskflow::Taskflow FastFloat::fast_float ZLIB::ZLIB)
+  Threads::Threads hwy::hwy hwy::hwy_contrib Taskflow::Taskflow FastFloat::fast_float ZLIB::ZLIB
+  ${CMAKE_DL_LIBS})
 
 if(UPSWEEP_CUDA)
   target_link_libraries(upsweep_core PUBLIC CUDA::cudart_static)

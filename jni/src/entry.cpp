@@ -5,6 +5,7 @@
 
 #include "strings.hpp"
 #include "upsweep/errors.hpp"
+#include "upsweep/kernel.hpp"
 
 namespace upsweep::jni {
 namespace {
@@ -21,6 +22,7 @@ const char* java_class_for(const std::exception& error) {
   if (is<DeviceUnavailable>(error)) return "io/upsweep/DeviceUnavailableException";
   if (is<PartlyWritten>(error)) return "io/upsweep/PartlyWrittenException";
   if (is<DeviceLost>(error)) return "io/upsweep/DeviceLostException";
+  if (is<CompileError>(error)) return "io/upsweep/CompileException";
   if (is<FileError>(error)) return "java/io/IOException";
   return "io/upsweep/UpsweepException";
 }

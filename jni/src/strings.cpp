@@ -23,4 +23,14 @@ std::string from_java(JNIEnv* env, jbyteArray text) {
   return bytes;
 }
 
+std::vector<std::string> all_from_java(JNIEnv* env, jobjectArray texts) {
+  std::vector<std::string> all;
+  for (jsize i = 0; i < env->GetArrayLength(texts); ++i) {
+    jobject text = checked(env, env->GetObjectArrayElement(texts, i));
+    all.push_back(from_java(env, static_cast<jbyteArray>(text)));
+    env->DeleteLocalRef(text);
+  }
+  return all;
+}
+
 }  // namespace upsweep::jni

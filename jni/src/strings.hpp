@@ -5,6 +5,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace upsweep::jni {
 
@@ -13,5 +14,8 @@ jstring to_java(JNIEnv* env, std::string_view text);
 
 /// Java encodes what it sends, because only it knows whether that is text or a file's name.
 std::string from_java(JNIEnv* env, jbyteArray text);
+
+/// The same for each element of a byte[][].
+std::vector<std::string> all_from_java(JNIEnv* env, jobjectArray texts);
 
 }  // namespace upsweep::jni

@@ -5,6 +5,7 @@
 #include "upsweep/compact.hpp"
 #include "upsweep/device.hpp"
 #include "upsweep/errors.hpp"
+#include "upsweep/kernel.hpp"
 #include "upsweep/pinned_array.hpp"
 #include "upsweep/random.hpp"
 #include "upsweep/recording.hpp"

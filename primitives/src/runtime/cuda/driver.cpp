@@ -8,14 +8,18 @@ namespace {
 
 template <class Function>
 void look_up(const char* name, Function*& function, unsigned version = CUDA_VERSION) {
+  function = reinterpret_cast<Function*>(driver_entry(name, version));
+}
+
+}  // namespace
+
+void* driver_entry(const char* name, unsigned version) {
   void* address = nullptr;
   check(cudaGetDriverEntryPointByVersion(name, &address, version, cudaEnableLegacyStream),
         "loading the driver");
   if (address == nullptr) throw DeviceUnavailable(message("the driver lacks ", name));
-  function = reinterpret_cast<Function*>(address);
+  return address;
 }
-
-}  // namespace
 
 const Driver& driver() {
   static const Driver functions = [] {

@@ -23,6 +23,17 @@ struct Driver {
 
 const Driver& driver();
 
+/// The address of a driver function. Throws DeviceUnavailable if there is none.
+void* driver_entry(const char* name, unsigned version = CUDA_VERSION);
+
+/// One of the driver's functions that a single file needs, looked up at its first use.
+#define UPSWEEP_DRIVER(function)                                                             \
+  ([] {                                                                                      \
+    static auto* const entry_point =                                                         \
+        reinterpret_cast<decltype(&(function))>(::upsweep::detail::driver_entry(#function)); \
+    return entry_point;                                                                      \
+  }())
+
 /// The runtime numbers its codes as the driver does.
 inline void check(CUresult status, std::string_view action) {
   check(static_cast<cudaError_t>(status), action);
