@@ -10,15 +10,39 @@
 
 namespace upsweep::jni {
 
-UPSWEEP_JNI(jlong, NativeMatrix, fromCsr)
-(JNIEnv* env, jclass, jlong device, jlong rows, jlong columns, jintArray row_offsets,
+namespace {
+
+/// `arrays` are the row offsets or row indices, the column indices and the values.
+template <class... Arrays>
+jlong build(jlong device, bool csr, jlong rows, jlong columns, const Arrays&... arrays) {
+  const auto& owner = unbox<Device>(device);
+  return box(csr ? SparseMatrix::from_csr(owner, rows, columns, arrays...)
+                 : SparseMatrix::from_coordinates(owner, rows, columns, arrays...));
+}
+
+}  // namespace
+
+UPSWEEP_JNI(jlong, NativeMatrix, fromHeap)
+(JNIEnv* env, jclass, jlong device, jboolean csr, jlong rows, jlong columns, jintArray row_array,
  jintArray column_indices, jint type, jarray values) {
   return guarded(env, [&] {
-    return box(SparseMatrix::from_csr(
-        unbox<Device>(device), static_cast<std::size_t>(rows), static_cast<std::size_t>(columns),
-        HeapArray(env, row_offsets, Type::i32), HeapArray(env, column_indices, Type::i32),
-        HeapArray(env, values, static_cast<Type>(type))));
+    return build(device, csr != 0, rows, columns, HeapArray(env, row_array, Type::i32),
+                 HeapArray(env, column_indices, Type::i32),
+                 HeapArray(env, values, static_cast<Type>(type)));
   });
+}
+
+UPSWEEP_JNI(jlong, NativeMatrix, fromDevice)
+(JNIEnv* env, jclass, jlong device, jboolean csr, jlong rows, jlong columns, jobject row_array,
+ jobject column_indices, jobject values) {
+  return guarded(env, [&] {
+    return build(device, csr != 0, rows, columns, span_of(env, row_array),
+                 span_of(env, column_indices), span_of(env, values));
+  });
+}
+
+UPSWEEP_JNI(jlong, NativeMatrix, transpose)(JNIEnv* env, jclass, jlong matrix) {
+  return guarded(env, [&] { return box(unbox<SparseMatrix>(matrix).transpose()); });
 }
 
 UPSWEEP_JNI(jlong, NativeMatrix, readMatrixMarket)
@@ -40,6 +64,41 @@ UPSWEEP_JNI(void, NativeMatrix, multiply)
   guarded(env, [&] {
     unbox<SparseMatrix>(matrix).multiply(span_of(env, x), span_of(env, y), alpha, beta);
   });
+}
+
+UPSWEEP_JNI(void, NativeMatrix, diagonal)(JNIEnv* env, jclass, jlong matrix, jobject output) {
+  guarded(env, [&] { unbox<SparseMatrix>(matrix).diagonal(span_of(env, output)); });
+}
+
+UPSWEEP_JNI(void, NativeMatrix, rowOffsets)(JNIEnv* env, jclass, jlong matrix, jobject output) {
+  guarded(env, [&] { unbox<SparseMatrix>(matrix).row_offsets(span_of(env, output)); });
+}
+
+UPSWEEP_JNI(void, NativeMatrix, columnIndices)(JNIEnv* env, jclass, jlong matrix, jobject output) {
+  guarded(env, [&] { unbox<SparseMatrix>(matrix).column_indices(span_of(env, output)); });
+}
+
+UPSWEEP_JNI(void, NativeMatrix, values)(JNIEnv* env, jclass, jlong matrix, jobject output) {
+  guarded(env, [&] { unbox<SparseMatrix>(matrix).values(span_of(env, output)); });
+}
+
+UPSWEEP_JNI(void, NativeMatrix, setValues)(JNIEnv* env, jclass, jlong matrix, jobject values) {
+  guarded(env, [&] { unbox<SparseMatrix>(matrix).set_values(span_of(env, values)); });
+}
+
+UPSWEEP_JNI(void, NativeMatrix, setHeapValues)
+(JNIEnv* env, jclass, jlong matrix, jint type, jarray values) {
+  guarded(env, [&] {
+    unbox<SparseMatrix>(matrix).set_values(HeapArray(env, values, static_cast<Type>(type)));
+  });
+}
+
+UPSWEEP_JNI(jstring, NativeMatrix, layout)(JNIEnv* env, jclass, jlong matrix) {
+  return guarded(env, [&] { return to_java(env, unbox<SparseMatrix>(matrix).layout()); });
+}
+
+UPSWEEP_JNI(jdouble, NativeMatrix, bytesPerEntry)(JNIEnv*, jclass, jlong matrix) {
+  return unbox<SparseMatrix>(matrix).bytes_per_entry();
 }
 
 }  // namespace upsweep::jni

@@ -24,13 +24,12 @@ struct Expected {
 
 /// |A| x, by which the errors of a product scale.
 Numbers magnitudes(const std::filesystem::path& path, const Numbers& x) {
-  const detail::Csr matrix = detail::market::read(path, Type::f64);
-  const auto* values = matrix.value_array.span().as<double>();
-  Numbers result(matrix.rows);
-  for (std::size_t row = 0; row < matrix.rows; ++row) {
-    for (std::size_t i = matrix.offsets()[row]; i < matrix.offsets()[row + 1]; ++i) {
-      result[row] += std::abs(values[i]) * x[matrix.column_indices()[i]];
-    }
+  const detail::market::Coordinates file = detail::market::read(path, Type::f64);
+  Numbers result(file.rows);
+  for (std::size_t i = 0; i < file.length; ++i) {
+    result[file.row_indices.span().as<std::uint32_t>()[i]] +=
+        std::abs(file.values.span().as<double>()[i]) *
+        x[file.column_indices.span().as<std::uint32_t>()[i]];
   }
   return result;
 }

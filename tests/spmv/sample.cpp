@@ -113,6 +113,26 @@ Numbers multiply(const SparseMatrix& matrix, const Numbers& x, const Numbers& y,
   return to_numbers(device, output);
 }
 
+::testing::AssertionResult holds(const SparseMatrix& matrix, const Sample& sample) {
+  if (matrix.rows() != sample.rows() || matrix.columns() != sample.columns) {
+    return ::testing::AssertionFailure() << matrix.rows() << " x " << matrix.columns();
+  }
+  const Device& device = matrix.device();
+  const Guarded offsets(device, Type::i64, matrix.rows() + 1, 1);
+  const Guarded indices(device, Type::i32, matrix.entries(), 1);
+  const Guarded values(device, matrix.type(), matrix.entries(), 1);
+  matrix.row_offsets(offsets);
+  matrix.column_indices(indices);
+  matrix.values(values);
+  if (auto same = same_bits(offsets.read<std::int64_t>(), sample.offsets); !same) {
+    return same << " among the offsets";
+  }
+  if (auto same = same_bits(indices.read<std::int32_t>(), sample.indices); !same) {
+    return same << " among the columns";
+  }
+  return same_bits(to_numbers(device, values), sample.values) << " among the values";
+}
+
 ::testing::AssertionResult multiplies_right(const Device& device, Type type, const Sample& sample,
                                             const Numbers& x) {
   const SparseMatrix matrix = sample.on(device, type);

@@ -50,6 +50,9 @@ Numbers to_numbers(const Device& device, ConstSpan span);
 Numbers multiply(const SparseMatrix& matrix, const Numbers& x, const Numbers& y = {},
                  double alpha = 1, double beta = 0);
 
+/// Whether the matrix gives back exactly `sample`, whose rows' columns ascend.
+::testing::AssertionResult holds(const SparseMatrix& matrix, const Sample& sample);
+
 /// Multiplies with beta 0 and otherwise, beside the oracle. Floats must be within the documented
 /// bound; they must be exact, as integers must, in rows where no sum can round.
 ::testing::AssertionResult multiplies_right(const Device& device, Type type, const Sample& sample,

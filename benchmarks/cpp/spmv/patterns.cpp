@@ -11,8 +11,7 @@
 #include <set>
 
 #include "runtime/threads.hpp"
-#include "spmv/market/reader.hpp"
-#include "upsweep/device.hpp"
+#include "upsweep/sparse_matrix.hpp"
 
 namespace upsweep::bench {
 namespace {
@@ -117,25 +116,30 @@ Pattern long_rows(std::size_t size) {
   });
 }
 
-/// Copies of `block` along the diagonal, each without its own random `percent` of the entries.
-Pattern repeated(const detail::Csr& block, std::size_t copies, unsigned percent) {
+/// Copies of `block` along the diagonal, each without its own random 2% of the entries.
+Pattern repeated(const Pattern& block) {
+  const std::size_t copies = detail::ceil_div(kLargeEntries, block.entries());
   const auto make_row = [&](std::size_t row, Random& random, Columns& columns) {
-    const std::size_t shift = row / block.rows * block.columns;
-    const std::uint64_t* offsets = block.offsets() + (row % block.rows);
-    for (std::size_t i = offsets[0]; i < offsets[1]; ++i) {
-      if (random() % 100 < percent) continue;
-      columns.push_back(static_cast<std::int32_t>(shift + block.column_indices()[i]));
+    const std::size_t shift = row / block.rows() * block.columns;
+    const std::int32_t* offsets = block.offsets.span().as<std::int32_t>() + (row % block.rows());
+    for (std::int32_t i = offsets[0]; i < offsets[1]; ++i) {
+      if (random() % 100 < 2) continue;
+      const std::int32_t column = block.indices.span().as<std::int32_t>()[i];
+      columns.push_back(static_cast<std::int32_t>(shift + column));
     }
   };
-  return from_rows(copies * block.rows, copies * block.columns, make_row);
+  return from_rows(copies * block.rows(), copies * block.columns, make_row);
 }
 
-Pattern from_file(const std::filesystem::path& path, bool large) {
-  const detail::Csr block = detail::market::read(path, Type::f64);
-  if (large) return repeated(block, detail::ceil_div(kLargeEntries, block.entries()), 2);
-  Pattern pattern = repeated(block, 1, 0);
-  const auto* values = block.value_array.span().as<double>();
-  pattern.values.assign(values, values + block.entries());
+Pattern from_file(const std::filesystem::path& path) {
+  const Device host = Device::cpu();
+  const SparseMatrix matrix = SparseMatrix::read_matrix_market(host, path, Type::f64);
+  Pattern pattern{matrix.columns(), host.allocate(Type::i32, matrix.rows() + 1),
+                  host.allocate(Type::i32, matrix.entries()),
+                  std::vector<double>(matrix.entries())};
+  matrix.row_offsets(pattern.offsets);
+  matrix.column_indices(pattern.indices);
+  matrix.values({pattern.values.data(), pattern.values.size()});
   return pattern;
 }
 
@@ -157,8 +161,8 @@ std::vector<NamedPattern> patterns() {
   const std::filesystem::directory_iterator files(std::filesystem::path(data) / "matrices", absent);
   for (const auto& path : std::set<std::filesystem::path>(begin(files), end(files))) {
     const std::string name = path.stem().stem();
-    all.push_back({name, [=] { return from_file(path, false); }});
-    all.push_back({name + " repeated", [=] { return from_file(path, true); }});
+    all.push_back({name, [=] { return from_file(path); }});
+    all.push_back({name + " repeated", [=] { return repeated(from_file(path)); }});
   }
   return all;
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <type_traits>
 
 #include "runtime/backend.hpp"
@@ -40,17 +41,28 @@ struct AnyOperands {
   }
 };
 
-/// A matrix in one layout on one device.
+/// A matrix in one layout on one device. Members are used inside a Call. Those that take a queue
+/// take the matrix's own or a fork, and several of them may run at once.
 class SpmvBackend {
  public:
-  /// These choose the layout. They need no Call, so that planning does not hold up the device.
+  /// These choose the layout. It may keep `matrix`'s outline, but not its other arrays.
   static std::unique_ptr<SpmvBackend> cpu(Queue& queue, const Csr& matrix);
   static std::unique_ptr<SpmvBackend> cuda(CudaQueue& queue, const Csr& matrix);
 
   virtual ~SpmvBackend() = default;
 
-  /// `queue` is the matrix's own or a fork; several may multiply at once. There is at least a row.
+  /// There is at least a row.
   virtual void multiply(Queue& queue, const AnyOperands& operands) const = 0;
+
+  // Columns and values travel in the order of CSR. There is at least one.
+  virtual void get_columns(Queue& queue, std::uint32_t* column_indices) const = 0;
+  virtual void get_values(Queue& queue, void* values) const = 0;
+  /// Changes nothing if memory runs out.
+  virtual void set_values(Queue& queue, const void* values) = 0;
+
+  [[nodiscard]] virtual std::string describe() const = 0;
+  /// What a multiply reads, besides x and y.
+  [[nodiscard]] virtual std::size_t bytes() const = 0;
 };
 
 }  // namespace upsweep::detail

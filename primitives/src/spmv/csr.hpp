@@ -3,12 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
-#include <vector>
 
-#include "runtime/dispatch.hpp"
-#include "upsweep/array.hpp"
-#include "upsweep/host_array.hpp"
+#include "upsweep/device.hpp"
 
 namespace upsweep::detail {
 
@@ -23,41 +19,22 @@ decltype(auto) with_matrix_type(Type type, Visitor&& visitor) {
   return visitor.template operator()<std::uint32_t>();
 }
 
-/// Compressed rows in host memory. Within a row, columns ascend strictly.
-struct Csr {
+/// All of a matrix but its columns and values. It lasts as long as the matrix.
+struct Outline {
   std::size_t rows = 0;
   std::size_t columns = 0;
-  Array offset_array;
-  Array column_array;
-  Array value_array;
-
-  [[nodiscard]] Type type() const { return value_array.type(); }
-  [[nodiscard]] std::size_t entries() const { return offsets()[rows]; }
-  [[nodiscard]] std::size_t length(std::size_t row) const {
-    return offsets()[row + 1] - offsets()[row];
-  }
-  [[nodiscard]] const std::uint64_t* offsets() const {
-    return offset_array.span().as<std::uint64_t>();
-  }
-  [[nodiscard]] const std::uint32_t* column_indices() const {
-    return column_array.span().as<std::uint32_t>();
-  }
+  std::size_t entries = 0;
+  std::size_t longest_row = 0;
+  std::size_t empty_rows = 0;
+  /// `rows + 1` of them, in the device's memory.
+  const std::uint64_t* offsets = nullptr;
 };
 
-/// Copies the caller's arrays, whose types and lengths are already checked, and checks the copy.
-Csr copy_csr(std::size_t rows, std::size_t columns, const HostArray& row_offsets,
-             const HostArray& column_indices, const HostArray& values);
-
-template <class T>
-struct Coordinate {
-  std::uint32_t row;
-  std::uint32_t column;
-  T value;
+/// Compressed rows in a device's memory. Within a row, columns ascend strictly.
+struct Csr : Outline {
+  const Device& device;
+  const std::uint32_t* column_indices;
+  ConstSpan values;
 };
-
-/// From entries in any order, all within the shape. `T` is what `with_matrix_type` gives `type`.
-template <class T>
-Csr assemble_csr(std::size_t rows, std::size_t columns, Type type,
-                 const std::vector<Coordinate<T>>& entries);
 
 }  // namespace upsweep::detail

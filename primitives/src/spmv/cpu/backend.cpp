@@ -7,7 +7,7 @@
 
 #include "runtime/threads.hpp"
 #include "spmv/cpu/kernel.hpp"
-#include "spmv/sliced/matrix.hpp"
+#include "spmv/sliced/backend.hpp"
 
 namespace upsweep::detail {
 namespace sliced {
@@ -33,20 +33,20 @@ std::vector<std::size_t> divide(const Layout& layout) {
   return starts;
 }
 
-class CpuSpmv final : public SpmvBackend {
+class CpuSpmv final : public Backend {
  public:
   // Decoding values would take a second gather, which costs a CPU more than their bytes do.
-  CpuSpmv(Queue& queue, const Csr& source)
-      : matrix_(queue, source, {.code_values = false}), starts_(divide(matrix_.layout())) {}
+  CpuSpmv(Queue& /*queue*/, const Csr& source)
+      : Backend(source, {.code_values = false}), starts_(divide(matrix().layout())) {}
 
   void multiply(Queue& queue, const AnyOperands& operands) const override {
-    const Layout& layout = matrix_.layout();
-    void* bundle_sums = matrix_.bundle_sums(queue);
+    const Layout& layout = matrix().layout();
+    void* bundle_sums = matrix().bundle_sums(queue);
     parallel_for(starts_.size() - 1, [&](std::size_t task, int /*thread*/) {
       multiply_slices(
-          {layout, matrix_.type(), operands, bundle_sums, starts_[task], starts_[task + 1]});
+          {layout, matrix().type(), operands, bundle_sums, starts_[task], starts_[task + 1]});
     });
-    with_matrix_type(matrix_.type(), [&]<class T>() {
+    with_matrix_type(matrix().type(), [&]<class T>() {
       const T* sums = static_cast<const T*>(bundle_sums);
       for (const SplitRow& split : std::span(layout.split_rows, layout.split_row_count)) {
         operands.as<T>().store(
@@ -56,7 +56,6 @@ class CpuSpmv final : public SpmvBackend {
   }
 
  private:
-  Matrix matrix_;
   std::vector<std::size_t> starts_;
 };
 

@@ -3,7 +3,7 @@
 
 #include "spmv/backend.hpp"
 #include "spmv/cuda/kernels.cuh"
-#include "spmv/sliced/matrix.hpp"
+#include "spmv/sliced/backend.hpp"
 
 namespace upsweep::detail {
 namespace sliced {
@@ -37,16 +37,16 @@ auto kernel_for(Values values) {
 }
 
 template <class T>
-class CudaSpmv final : public SpmvBackend {
+class CudaSpmv final : public Backend {
  public:
   CudaSpmv(CudaQueue& queue, const Csr& source)
-      : matrix_(queue, source, {.max_width = max_width(queue.gpu(), source.entries())}),
-        per_block_(slices_per_block(queue.gpu(), matrix_.layout())) {}
+      : Backend(source, {.max_width = max_width(queue.gpu(), source.entries)}),
+        per_block_(slices_per_block(queue.gpu(), matrix().layout())) {}
 
   void multiply(Queue& queue, const AnyOperands& any) const override {
-    const Layout& layout = matrix_.layout();
+    const Layout& layout = matrix().layout();
     const Operands<T> operands = any.as<T>();
-    T* bundle_sums = static_cast<T*>(matrix_.bundle_sums(queue));
+    T* bundle_sums = static_cast<T*>(matrix().bundle_sums(queue));
     const Shape shape{.blocks = ceil_div(layout.slice_count, per_block_),
                       .threads = per_block_ == kMaxSlicesPerBlock ? 512U : 256U,
                       .shared_bytes = per_block_ * kSharedBytesPerSlice<T>};
@@ -59,7 +59,6 @@ class CudaSpmv final : public SpmvBackend {
   }
 
  private:
-  Matrix matrix_;
   unsigned per_block_;
 };
 
@@ -67,7 +66,7 @@ class CudaSpmv final : public SpmvBackend {
 }  // namespace sliced
 
 std::unique_ptr<SpmvBackend> SpmvBackend::cuda(CudaQueue& queue, const Csr& matrix) {
-  return with_matrix_type(matrix.type(), [&]<class T>() -> std::unique_ptr<SpmvBackend> {
+  return with_matrix_type(matrix.values.type, [&]<class T>() -> std::unique_ptr<SpmvBackend> {
     return std::make_unique<sliced::CudaSpmv<T>>(queue, matrix);
   });
 }

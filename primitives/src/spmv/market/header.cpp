@@ -106,8 +106,8 @@ void check_promise(const Lines& lines, const Header& header, Type type) {
   if (const auto bytes = lines.max_bytes(); bytes && header.listed > *bytes / 2) {
     lines.fail("truncated: ", header.listed, " entries are declared, more than the file can hold");
   }
-  // Entries are held twice for a while: as coordinates, and in rows.
-  const std::size_t per_entry = (3 * sizeof(std::uint32_t)) + (2 * size_of(type));
+  // For a while, entries are held as coordinates, as keys that are being sorted, and in rows.
+  const std::size_t per_entry = (8 * sizeof(std::uint32_t)) + (2 * size_of(type));
   const std::size_t needed = (std::min(header.max_entries(), kMaxLength) * per_entry) +
                              (header.rows * sizeof(std::uint64_t));
   if (const std::size_t memory = memory_bytes(); needed > memory) {

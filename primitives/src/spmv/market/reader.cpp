@@ -4,8 +4,9 @@
 
 #include <cmath>
 #include <optional>
-#include <vector>
+#include <utility>
 
+#include "spmv/csr.hpp"
 #include "spmv/market/header.hpp"
 
 namespace upsweep::detail::market {
@@ -18,15 +19,20 @@ class EntryReader {
   EntryReader(Lines& lines, const Header& header, Type type)
       : lines_(lines), header_(header), type_(type) {}
 
-  Csr read() {
-    entries_.reserve(header_.max_entries());
+  Coordinates read() {
+    const Device host = Device::cpu();
+    entries_ = {.rows = header_.rows,
+                .columns = header_.columns,
+                .row_indices = host.allocate(Type::u32, header_.max_entries()),
+                .column_indices = host.allocate(Type::u32, header_.max_entries()),
+                .values = host.allocate(type_, header_.max_entries())};
     if (header_.format == Format::coordinate) {
       read_coordinates();
     } else {
       read_array();
     }
     if (lines_.next_data()) lines_.fail("more than the ", header_.listed, " entries declared");
-    return assemble_csr(header_.rows, header_.columns, type_, entries_);
+    return std::move(entries_);
   }
 
  private:
@@ -91,10 +97,15 @@ class EntryReader {
     return static_cast<T>(number);
   }
 
-  void add(std::size_t row_index, std::size_t column_index, T value) {
-    const auto row = static_cast<std::uint32_t>(row_index);
-    const auto column = static_cast<std::uint32_t>(column_index);
-    entries_.push_back({row, column, value});
+  void append(std::size_t row, std::size_t column, T value) {
+    const std::size_t at = entries_.length++;
+    entries_.row_indices.span().as<std::uint32_t>()[at] = static_cast<std::uint32_t>(row);
+    entries_.column_indices.span().as<std::uint32_t>()[at] = static_cast<std::uint32_t>(column);
+    entries_.values.span().as<T>()[at] = value;
+  }
+
+  void add(std::size_t row, std::size_t column, T value) {
+    append(row, column, value);
     if (header_.symmetry == Symmetry::general) return;
     const bool skew = header_.symmetry == Symmetry::skew;
     if (row == column) {
@@ -106,7 +117,8 @@ class EntryReader {
     if (*lists_lower_ != (row > column)) {
       lines_.fail("entries lie on both sides of the diagonal; list one triangle, or say 'general'");
     }
-    entries_.push_back({column, row, skew ? -value : value});
+    // NOLINTNEXTLINE(readability-suspicious-call-argument): the mirror image
+    append(column, row, skew ? -value : value);
   }
 
   Lines& lines_;
@@ -114,12 +126,12 @@ class EntryReader {
   Type type_;
   std::size_t lines_read_ = 0;
   std::optional<bool> lists_lower_;
-  std::vector<Coordinate<T>> entries_;
+  Coordinates entries_;
 };
 
 }  // namespace
 
-Csr read(const std::filesystem::path& path, Type type) {
+Coordinates read(const std::filesystem::path& path, Type type) {
   Lines lines(path);
   const Header header = read_header(lines, type);
   try {

@@ -87,7 +87,7 @@ bool try_diagonals(const Csr& matrix, unsigned max_width, const Counts& counts, 
   Counts taken{};
   const auto next_base = [&](unsigned lane) {
     if (taken[lane] == counts[lane]) return kNone;
-    return std::int64_t{matrix.column_indices()[draft.first_entry[lane] + taken[lane]]} - lane;
+    return std::int64_t{matrix.column_indices[draft.first_entry[lane] + taken[lane]]} - lane;
   };
   std::array<std::int64_t, kLanes> bases{};
   for (unsigned lane = 0; lane < kLanes; ++lane) bases[lane] = next_base(lane);
@@ -115,7 +115,7 @@ void use_offsets(const Csr& matrix, const Counts& counts, Draft& draft) {
   const unsigned shift = draft.slice.lane_shift;
   std::uint32_t spread = 0;
   for (unsigned k = 0; k < draft.slice.width; ++k) {
-    const std::uint32_t* columns = matrix.column_indices() + (k << shift);
+    const std::uint32_t* columns = matrix.column_indices + (k << shift);
     Step step{.base = std::numeric_limits<std::uint32_t>::max(), .active = 0};
     std::uint32_t highest = 0;
     for (unsigned lane = 0; lane < kLanes; ++lane) {
@@ -137,8 +137,8 @@ Cutter::Cutter(const Csr& matrix, unsigned max_width) : matrix_(matrix), max_wid
   std::vector<Bundle> whole_rows;
   for (std::uint32_t row = 0; row < matrix.rows; ++row) {
     if (!is_long(row)) continue;
-    const std::size_t begin = matrix.offsets()[row];
-    const std::size_t end = matrix.offsets()[row + 1];
+    const std::size_t begin = matrix.offsets[row];
+    const std::size_t end = matrix.offsets[row + 1];
     if (end - begin <= kBundleEntries) {
       whole_rows.push_back({row, begin, end});
       continue;
@@ -163,7 +163,7 @@ void Cutter::cut(std::size_t piece, const Visitor& visit) const {
 }
 
 bool Cutter::is_long(std::size_t row) const {
-  return matrix_.length(row) > std::size_t{kLanes} * max_width_;
+  return length(row) > std::size_t{kLanes} * max_width_;
 }
 
 void Cutter::cut_bundle(const Bundle& bundle, const Visitor& visit) const {
@@ -188,7 +188,7 @@ void Cutter::cut_window(std::size_t first_row, const Visitor& visit) const {
   std::size_t count = 0;
   for (std::size_t i = 0; i < std::min(kWindowRows, matrix_.rows - first_row); ++i) {
     if (is_long(first_row + i)) continue;
-    window[count++] = {static_cast<std::uint16_t>(matrix_.length(first_row + i)),
+    window[count++] = {static_cast<std::uint16_t>(length(first_row + i)),
                        static_cast<std::uint8_t>(i)};
   }
   sort_if_worthwhile({window.data(), count}, max_width_);
@@ -200,7 +200,7 @@ void Cutter::cut_window(std::size_t first_row, const Visitor& visit) const {
     for (unsigned i = 0; i < slice.rows; ++i) {
       draft.row_table[i] = rows[i].index;
       if (rows[i].index != rows[0].index + i) slice.scattered = true;
-      deal(matrix_.offsets()[first_row + rows[i].index], rows[i].length, i, draft, counts);
+      deal(matrix_.offsets[first_row + rows[i].index], rows[i].length, i, draft, counts);
     }
     slice.first_row = static_cast<std::uint32_t>(first_row + (slice.scattered ? 0 : rows[0].index));
     if (slice.lane_shift > 0 || slice.scattered ||

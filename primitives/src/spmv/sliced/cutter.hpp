@@ -42,6 +42,9 @@ class Cutter {
     std::size_t end;
   };
 
+  [[nodiscard]] std::size_t length(std::size_t row) const {
+    return matrix_.offsets[row + 1] - matrix_.offsets[row];
+  }
   [[nodiscard]] bool is_long(std::size_t row) const;
   void cut_bundle(const Bundle& bundle, const Visitor& visit) const;
   void cut_window(std::size_t first_row, const Visitor& visit) const;

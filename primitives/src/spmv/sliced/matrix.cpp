@@ -100,7 +100,8 @@ T* writable(const T* address) {
 
 }  // namespace
 
-Matrix::Matrix(Queue& queue, const Csr& source, const Options& options) : type_(source.type()) {
+Matrix::Matrix(Queue& queue, const Csr& source, const Options& options)
+    : type_(source.values.type) {
   const std::shared_ptr<Queue> host = queue.is_gpu() ? make_cpu_queue() : queue.shared_from_this();
   if (size_of(type_) == 4) {
     encode<std::uint32_t>(*host, source, options);
@@ -122,9 +123,9 @@ void* Matrix::bundle_sums(Queue& queue) const {
 
 template <class Word>
 void Matrix::encode(Queue& host, const Csr& source, const Options& options) {
-  const Word* values = source.value_array.span().as<Word>();
+  const Word* values = source.values.as<Word>();
   const auto dictionary =
-      Dictionary<Word>::of({values, source.entries()}, options.code_values ? kDictionarySize : 1);
+      Dictionary<Word>::of({values, source.entries}, options.code_values ? kDictionarySize : 1);
   if (dictionary)
     layout_.values = dictionary->words().size() > 1 ? Values::coded : Values::constant;
   const unsigned value_bytes = stored_bytes(layout_.values, sizeof(Word));
@@ -155,7 +156,7 @@ void Matrix::encode(Queue& host, const Csr& source, const Options& options) {
       slice = draft.slice;
       slice.position = at.pass(slice, value_bytes);
       std::byte* payload = writable(layout_.payload) + slice.position;
-      write_pattern(draft, source.column_indices(), value_bytes, payload);
+      write_pattern(draft, source.column_indices, value_bytes, payload);
       if (layout_.values == Values::plain) {
         write_steps<Word>(draft, payload, [values](std::size_t i, Step) { return values[i]; });
       } else if (layout_.values == Values::coded) {

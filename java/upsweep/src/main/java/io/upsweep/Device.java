@@ -6,7 +6,6 @@ import io.upsweep.internal.NativePlans;
 import io.upsweep.internal.NativeProcess;
 import io.upsweep.internal.Natives;
 import java.lang.reflect.Array;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -20,7 +19,7 @@ import java.util.Set;
  * done, and reading a result waits. Anything may be closed while other threads use it: their calls
  * finish or throw {@link IllegalStateException}.
  */
-public final class Device implements Primitives, AutoCloseable, Owned {
+public final class Device implements Primitives, Matrices, AutoCloseable, Owned {
   final Ledger ledger = new Ledger();
   private final long address;
   private final Device parent;
@@ -270,43 +269,6 @@ public final class Device implements Primitives, AutoCloseable, Owned {
     try (Call open = call()) {
       NativePlans.randomMd5(address, seed, open.span("output", output));
     }
-  }
-
-  /**
-   * Makes a matrix from zero-based CSR: {@code rows + 1} offsets, and a column and a value per
-   * entry. A row's columns may come in any order; duplicates add. The arrays are copied.
-   */
-  public SparseMatrix csr(
-      long rows, long columns, int[] rowOffsets, int[] columnIndices, double[] values) {
-    return SparseMatrix.fromCsr(
-        this, rows, columns, rowOffsets, columnIndices, Type.DOUBLE, values);
-  }
-
-  /** As {@link #csr(long, long, int[], int[], double[])}, for floats. */
-  public SparseMatrix csr(
-      long rows, long columns, int[] rowOffsets, int[] columnIndices, float[] values) {
-    return SparseMatrix.fromCsr(this, rows, columns, rowOffsets, columnIndices, Type.FLOAT, values);
-  }
-
-  /** As {@link #csr(long, long, int[], int[], double[])}, for ints, which wrap. */
-  public SparseMatrix csr(
-      long rows, long columns, int[] rowOffsets, int[] columnIndices, int[] values) {
-    return SparseMatrix.fromCsr(this, rows, columns, rowOffsets, columnIndices, Type.INT, values);
-  }
-
-  /**
-   * Reads a Matrix Market file, plain or gzipped.
-   *
-   * @throws java.io.UncheckedIOException with the path, the line and the cause, if the file cannot
-   *     be read or is malformed
-   */
-  public SparseMatrix readMatrixMarket(Path path, Type type) {
-    return SparseMatrix.read(this, path, type);
-  }
-
-  /** As {@link #readMatrixMarket(Path, Type)}. */
-  public SparseMatrix readMatrixMarket(String path, Type type) {
-    return readMatrixMarket(Path.of(Checks.notNull("path", path)), type);
   }
 
   /** Frees the cached plans and the scratch that matrices share; later calls make them again. */

@@ -49,6 +49,55 @@ class SparseMatrixTest {
   }
 
   @OnEveryDevice
+  void takesCoordinatesAndDeviceArrays(Device device) {
+    int[] rows = {0, 0, 0};
+    LongArray offsets = device.copyOf(new long[] {0, 3, 3});
+    FloatArray values = device.copyOf(new float[] {1, 3, -1});
+    List<SparseMatrix> matrices =
+        List.of(
+            device.coordinates(2, 3, rows, COLUMNS, new int[] {1, 3, -1}),
+            device.coordinates(2, 3, rows, COLUMNS, new float[] {1, 3, -1}),
+            device.coordinates(2, 3, rows, COLUMNS, new double[] {1, 3, -1}),
+            device.coordinates(2, 3, device.copyOf(rows), device.copyOf(COLUMNS), values),
+            device.csr(2, 3, offsets, device.copyOf(COLUMNS), values));
+    for (SparseMatrix a : matrices) {
+      IntArray rowOffsets = device.ints(3);
+      LongArray columns = device.longs(2);
+      DeviceArray sums = poisoned(device, a.type(), 2);
+      a.rowOffsets(rowOffsets);
+      a.columnIndices(columns);
+      a.values(sums);
+      assertArrayEquals(new int[] {0, 2, 2}, rowOffsets.toArray());
+      assertArrayEquals(new long[] {0, 2}, columns.toArray());
+      assertSameBits(numbers(a.type().primitive, 2, i -> 2 - i), sums, a);
+    }
+  }
+
+  @OnEveryDevice
+  void transposesAndTakesNewValues(Device device) {
+    SparseMatrix a = device.csr(2, 3, OFFSETS, COLUMNS, new double[] {1, 3, -1});
+    a.setValues(new double[] {7, 2, 3});
+    DoubleArray diagonal = device.copyOf(new double[] {9, 9});
+    a.diagonal(diagonal);
+    assertArrayEquals(new double[] {5, 0}, diagonal.toArray());
+
+    SparseMatrix transpose = a.transpose();
+    a.close();
+    DoubleArray x = device.copyOf(new double[] {10, 1});
+    DoubleArray y = device.doubles(3);
+    transpose.multiply(x, y);
+    assertArrayEquals(new double[] {50, 0, 70}, y.toArray());
+    transpose.setValues(x);
+    transpose.multiply(x, y);
+    assertArrayEquals(new double[] {100, 0, 10}, y.toArray());
+    assertTrue(transpose.layout().startsWith(device.isGpu() ? "" : "slices"));
+    assertTrue(transpose.bytesPerEntry() > 0);
+    assertFails(
+        IllegalArgumentException.class, "values: holds", () -> transpose.setValues(new int[2]));
+    assertFails(IllegalStateException.class, "matrix: is closed", a::transpose);
+  }
+
+  @OnEveryDevice
   void threadsShareOneMatrixThroughForks(Device device) throws Exception {
     SparseMatrix a = device.csr(2, 3, OFFSETS, COLUMNS, new double[] {1, 3, -1});
     inParallel(
