@@ -8,11 +8,11 @@ public final class ByteArray extends TypedArray<byte[], ByteArray> {
 
   /** Waits for earlier calls, and returns one element. */
   public byte get(long index) {
-    return element(index).toArray()[0];
+    return (byte) read(index, Byte.BYTES);
   }
 
   /** Writes one element. */
   public void set(long index, byte value) {
-    element(index).copyFrom(new byte[] {value});
+    write(index, Byte.BYTES, value);
   }
 }

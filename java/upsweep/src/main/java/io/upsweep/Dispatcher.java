@@ -41,7 +41,7 @@ final class Dispatcher {
     }
   }
 
-  private boolean tryOnGpu(Consumer<Device> job) {
+  boolean tryOnGpu(Consumer<Device> job) {
     DevicePool ready = gpu.poll();
     if (ready == null) {
       return false;

@@ -8,11 +8,11 @@ public final class DoubleArray extends TypedArray<double[], DoubleArray> {
 
   /** Waits for earlier calls, and returns one element. */
   public double get(long index) {
-    return element(index).toArray()[0];
+    return Double.longBitsToDouble(read(index, Double.BYTES));
   }
 
   /** Writes one element. */
   public void set(long index, double value) {
-    element(index).copyFrom(new double[] {value});
+    write(index, Double.BYTES, Double.doubleToRawLongBits(value));
   }
 }

@@ -8,11 +8,11 @@ public final class FloatArray extends TypedArray<float[], FloatArray> {
 
   /** Waits for earlier calls, and returns one element. */
   public float get(long index) {
-    return element(index).toArray()[0];
+    return Float.intBitsToFloat((int) read(index, Float.BYTES));
   }
 
   /** Writes one element. */
   public void set(long index, float value) {
-    element(index).copyFrom(new float[] {value});
+    write(index, Float.BYTES, Float.floatToRawIntBits(value));
   }
 }

@@ -13,8 +13,9 @@ final class Handle implements Owned {
   private volatile boolean closed;
   private volatile boolean usedByForks;
 
-  /** Guarded by the device's call. */
-  private boolean freed;
+  // Guarded by the device's call.
+  private boolean isReleased;
+  private int uses = 1;
 
   Handle(Device device, long address) {
     this.device = device;
@@ -48,11 +49,32 @@ final class Handle implements Owned {
       device.awaitCallsOfForks();
     }
     try (Call call = device.callEvenIfClosed()) {
-      if (!freed) {
-        freed = true;
-        call.free(address);
+      if (!isReleased) {
+        isReleased = true;
+        endUse(call);
       }
     }
     device.ledger.remove(this);
+  }
+
+  /** Keeps the memory until {@link #unpin}, even if this is closed meanwhile. */
+  void pin() {
+    Call call = device.call();
+    try (call) {
+      admit("array", device);
+      uses++;
+    }
+  }
+
+  void unpin() {
+    try (Call call = device.callEvenIfClosed()) {
+      endUse(call);
+    }
+  }
+
+  private void endUse(Call call) {
+    if (--uses == 0) {
+      call.free(address);
+    }
   }
 }

@@ -132,7 +132,11 @@ public sealed class HostArray permits PinnedArray {
 
   /** The range has been checked. */
   static HostArray ofHeap(Object array, int from, int to) {
-    Type type = HeapArrays.typeOf(array);
+    return ofBits(array, from, to, HeapArrays.typeOf(array));
+  }
+
+  /** Views the bytes of any primitive array as elements of a type. The range has been checked. */
+  static HostArray ofBits(Object array, int from, int to, Type type) {
     NativeHost place = new NativeHost(array, (long) from * type.bytes(), to - from, type.code);
     return new HostArray(place, type, false, Keeper.NONE);
   }

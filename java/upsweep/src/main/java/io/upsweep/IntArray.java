@@ -8,11 +8,11 @@ public final class IntArray extends TypedArray<int[], IntArray> {
 
   /** Waits for earlier calls, and returns one element. */
   public int get(long index) {
-    return element(index).toArray()[0];
+    return (int) read(index, Integer.BYTES);
   }
 
   /** Writes one element. */
   public void set(long index, int value) {
-    element(index).copyFrom(new int[] {value});
+    write(index, Integer.BYTES, value);
   }
 }

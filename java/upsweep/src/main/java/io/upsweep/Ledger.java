@@ -24,6 +24,14 @@ final class Ledger {
     owners.put(made, scope);
   }
 
+  /** Moves something out of its scope, unless it has been closed. */
+  synchronized void keep(Owned made) {
+    if (owners.containsKey(made)) {
+      owners.put(made, outermost).members.remove(made);
+      outermost.members.add(made);
+    }
+  }
+
   synchronized void remove(Owned closed) {
     Scope scope = owners.remove(closed);
     if (scope != null) {

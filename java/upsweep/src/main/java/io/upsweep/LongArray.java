@@ -8,11 +8,11 @@ public final class LongArray extends TypedArray<long[], LongArray> {
 
   /** Waits for earlier calls, and returns one element. */
   public long get(long index) {
-    return element(index).toArray()[0];
+    return read(index, Long.BYTES);
   }
 
   /** Writes one element. */
   public void set(long index, long value) {
-    element(index).copyFrom(new long[] {value});
+    write(index, Long.BYTES, value);
   }
 }

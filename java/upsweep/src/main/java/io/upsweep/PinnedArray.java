@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
  * Device#pinned} makes it, and any device can copy it.
  */
 public final class PinnedArray extends HostArray implements AutoCloseable {
-  private final PinnedMemory memory;
+  final PinnedMemory memory;
   private final boolean isSlice;
 
   PinnedArray(PinnedMemory memory, Type type, long length) {

@@ -8,11 +8,11 @@ public final class ShortArray extends TypedArray<short[], ShortArray> {
 
   /** Waits for earlier calls, and returns one element. */
   public short get(long index) {
-    return element(index).toArray()[0];
+    return (short) read(index, Short.BYTES);
   }
 
   /** Writes one element. */
   public void set(long index, short value) {
-    element(index).copyFrom(new short[] {value});
+    write(index, Short.BYTES, value);
   }
 }

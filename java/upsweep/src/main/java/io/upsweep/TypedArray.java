@@ -66,7 +66,27 @@ public abstract sealed class TypedArray<H, A extends TypedArray<H, A>> extends D
     return copy;
   }
 
-  final A element(long index) {
+  /** Returns an element's bits, the lowest {@code width} bytes of which count. */
+  final long read(long index, int width) {
+    Mirror mirror = view.mirror(type());
+    if (mirror != null) {
+      return mirror.read(view.indexIn(mirror, index), width);
+    }
+    long[] bits = {0};
+    element(index).copyTo(HostArray.ofBits(bits, 0, 1, type()));
+    return bits[0];
+  }
+
+  final void write(long index, int width, long bits) {
+    Mirror mirror = view.mirror(type());
+    if (mirror != null) {
+      mirror.write(view.indexIn(mirror, index), width, bits);
+    } else {
+      element(index).copyFrom(HostArray.ofBits(new long[] {bits}, 0, 1, type()));
+    }
+  }
+
+  private A element(long index) {
     return slice(Objects.checkIndex(index, length()), index + 1);
   }
 

@@ -16,6 +16,9 @@ final class View {
   /** Set only in the whole array. Until it is, a slice of a slice need not ask its ancestors. */
   private volatile boolean hasClosedSlices;
 
+  /** Set only in the whole array, by the first of the loops that are using it. */
+  private Mirror mirror;
+
   /** Takes ownership of an array that the call made. */
   View(Call call, long array, long length) {
     this(call.adopt(array), new NativeSpan(array, 0, length), null);
@@ -50,6 +53,30 @@ final class View {
     return span;
   }
 
+  /** Returns null unless the calling thread is running a loop on the JVM. */
+  Mirror mirror(Type type) {
+    Mirror known = whole.mirror;
+    return known != null && known.session.seatsThisThread() ? known : findMirror(type);
+  }
+
+  /** Checks an index, and returns the element's index in the mirror. */
+  long indexIn(Mirror current, long index) {
+    if (current.hasClosedSlices && isClosed()) {
+      throw Checks.closed("array");
+    }
+    return span.from() + Objects.checkIndex(index, length());
+  }
+
+  void forget(Mirror ended) {
+    if (mirror == ended) {
+      mirror = null;
+    }
+  }
+
+  boolean hasClosedSlices() {
+    return hasClosedSlices;
+  }
+
   boolean isClosed() {
     if (whole.hasClosedSlices) {
       for (View view = this; view != null; view = view.parent) {
@@ -68,5 +95,17 @@ final class View {
       closed = true;
       whole.hasClosedSlices = true;
     }
+  }
+
+  private Mirror findMirror(Type type) {
+    LoopSession session = LoopSession.current();
+    if (session == null) {
+      return null;
+    }
+    Mirror found = session.mirrorOf(whole, type);
+    if (whole.mirror == null) {
+      whole.mirror = found;
+    }
+    return found;
   }
 }
