@@ -104,7 +104,7 @@ test-cpp: configure
 	build/tests/upsweep_tests --gtest_brief=1 --gtest_filter="*$$FILTER*"
 
 test-java: natives $(TEST_JDK_HOME)/release
-	$(MVN) -Djvm=$(TEST_JDK_HOME)/bin/java $(if $(FILTER),-Dtest="*$$FILTER*") package
+	CXX=$(COMPILERS)-g++ $(MVN) -Djvm=$(TEST_JDK_HOME)/bin/java $(if $(FILTER),-Dtest="*$$FILTER*") package
 
 test-package: configure
 	cmake --build build --target upsweep_shared

@@ -23,6 +23,7 @@
     <module>upsweep</module>
     <module>jcuda</module>
     <module>jcudpp</module>
+    <module>lambda</module>
     <module>../tests/real-jcuda</module>
     <module>../benchmarks/java</module>
   </modules>

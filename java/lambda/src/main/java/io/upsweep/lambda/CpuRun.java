@@ -1,0 +1,78 @@
+package io.upsweep.lambda;
+
+import io.upsweep.internal.Core;
+
+/**
+ * A job on the JVM's threads. Its chunks depend on its length alone, so float sums have the same
+ * bits whatever the number of threads.
+ */
+final class CpuRun {
+  /** Even a short loop is cut up, because each of its iterations may take long. */
+  private static final int MIN_CHUNKS = 128;
+
+  private static final int MAX_CHUNKS = 4096;
+  private static final int USUAL_CHUNK = 1 << 14;
+  private static final int MAX_CHUNK = 1 << 30;
+
+  private final Job job;
+  private final Serial serial;
+  private final Core.Session session;
+  private final int chunk;
+  private final int chunks;
+
+  private CpuRun(Job job, Core.Session session) {
+    this.job = job;
+    this.serial = job.owner().serial();
+    this.session = session;
+    long wanted = Math.max(MIN_CHUNKS, Math.min(MAX_CHUNKS, job.count() / USUAL_CHUNK));
+    this.chunk = (int) Math.min(MAX_CHUNK, (job.count() - 1) / wanted + 1);
+    this.chunks = Math.toIntExact((job.count() - 1) / chunk + 1);
+  }
+
+  /** Runs a job that is not empty, and returns a reduction's bits. */
+  static long run(Job job) {
+    Core.Session outer = Core.get().currentSession();
+    if (outer != null) {
+      return new CpuRun(job, outer).run();
+    }
+    try (Core.Session session = Core.get().openSession()) {
+      return new CpuRun(job, session).run();
+    }
+  }
+
+  private long run() {
+    switch (job.form()) {
+      case REDUCE -> {
+        return runningTotals(chunks)[chunks];
+      }
+      case SCAN -> {
+        Long[] carries = runningTotals(chunks - 1);
+        Crew.run(session, chunks, k -> serial.scan(job, firstOf(k), countOf(k), carries[k]));
+      }
+      default -> Crew.run(session, chunks, k -> serial.forEach(job, firstOf(k), countOf(k)));
+    }
+    return 0;
+  }
+
+  /** Element k is the total of the initial value, if any, and the chunks before number k. */
+  private Long[] runningTotals(int count) {
+    Long[] totals = new Long[count + 1];
+    totals[0] = job.initial();
+    Crew.run(session, count, k -> totals[k + 1] = serial.fold(job, firstOf(k), countOf(k)));
+    session.take(
+        () -> {
+          for (int k = totals[0] == null ? 1 : 0; k < count; k++) {
+            totals[k + 1] = serial.combine(job.operator(), totals[k], totals[k + 1]);
+          }
+        });
+    return totals;
+  }
+
+  private long firstOf(int number) {
+    return job.from() + (long) number * chunk;
+  }
+
+  private int countOf(int number) {
+    return (int) Math.min(chunk, job.to() - firstOf(number));
+  }
+}

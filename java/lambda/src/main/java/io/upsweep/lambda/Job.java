@@ -1,0 +1,90 @@
+package io.upsweep.lambda;
+
+import io.upsweep.DeviceArray;
+import io.upsweep.lambda.translate.Recipe;
+import io.upsweep.lambda.translate.Recipe.Form;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * One call of a loop, in the terms of {@link Recipe}. What a form has no use for is null or 0.
+ *
+ * @param from the first index; the cells of a grid count along its rows
+ * @param initial the bits of a reduction's or an exclusive scan's first value
+ */
+record Job(
+    Form form,
+    long from,
+    long to,
+    int columns,
+    DeviceArray source,
+    Closure function,
+    DeviceArray sink,
+    Closure operator,
+    Long initial) {
+
+  Job {
+    if (from > to || to - from < 0) {
+      throw new IllegalArgumentException("from and to: " + from + " to " + to + " is no range");
+    }
+  }
+
+  static Job line(long from, long to, Closure body) {
+    return new Job(Form.LINE, from, to, 0, null, body, null, null, null);
+  }
+
+  static Job grid(int rows, int columns, Closure body) {
+    return new Job(Form.GRID, 0, (long) rows * columns, columns, null, body, null, null, null);
+  }
+
+  static Job map(DeviceArray input, Closure function, DeviceArray output) {
+    return new Job(Form.LINE, 0, input.length(), 0, input, function, output, null, null);
+  }
+
+  static Job reduce(long from, long to, Closure term, Closure operator, long initial) {
+    return new Job(Form.REDUCE, from, to, 0, null, term, null, operator, initial);
+  }
+
+  static Job scan(DeviceArray input, Closure operator, Long initial, DeviceArray output) {
+    return new Job(Form.SCAN, 0, input.length(), 0, input, null, output, operator, initial);
+  }
+
+  long count() {
+    return to - from;
+  }
+
+  /** What is kept for the job's first lambda. */
+  LambdaClass owner() {
+    return (function != null ? function : operator).type();
+  }
+
+  /** Tells apart the programs of one {@link #owner}. */
+  List<Object> key() {
+    return Arrays.asList(
+        form,
+        source == null,
+        function == null ? null : function.signature(),
+        operator == null ? null : operator.signature(),
+        operator == null ? null : operator.type());
+  }
+
+  Recipe recipe() {
+    return new Recipe(
+        form,
+        source != null ? long.class : function.signature().parameter,
+        source == null ? null : source.getClass(),
+        function == null ? null : function.callee(),
+        sink == null || form == Form.SCAN ? null : sink.getClass(),
+        operator == null ? void.class : operator.signature().result,
+        operator == null ? null : operator.callee());
+  }
+
+  Object[] captured() {
+    Object[] none = {};
+    return Recipe.captured(
+        source,
+        sink,
+        function == null ? none : function.captured(),
+        operator == null ? none : operator.captured());
+  }
+}

@@ -1,0 +1,86 @@
+package io.upsweep.lambda;
+
+import io.upsweep.lambda.translate.Untranslatable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What is kept for one lambda expression, for as long as its class is loaded. */
+final class LambdaClass {
+  private static final ClassValue<LambdaClass> KNOWN =
+      new ClassValue<>() {
+        @Override
+        protected LambdaClass computeValue(Class<?> type) {
+          return new LambdaClass(type);
+        }
+      };
+
+  private final Map<List<Object>, Program> programs = new ConcurrentHashMap<>();
+
+  /** Null for an ordinary class. */
+  private final Method writeReplace;
+
+  private final boolean isOpen;
+  private volatile Serial serial;
+
+  private LambdaClass(Class<?> type) {
+    Method found = null;
+    if (type.isHidden()) {
+      for (Method method : type.getDeclaredMethods()) {
+        found = method.getName().equals("writeReplace") ? method : found;
+      }
+    }
+    writeReplace = found;
+    isOpen = found == null || found.trySetAccessible();
+  }
+
+  static LambdaClass of(Lambda lambda) {
+    return KNOWN.get(lambda.getClass());
+  }
+
+  /** Returns null for an instance of an ordinary class. */
+  SerializedLambda open(Lambda lambda) {
+    if (!isOpen) {
+      String name = lambda.getClass().getPackageName();
+      throw new Untranslatable("is in the package " + name + ", which is not open to Upsweep");
+    }
+    try {
+      return writeReplace == null ? null : (SerializedLambda) writeReplace.invoke(lambda);
+    } catch (ReflectiveOperationException impossible) {
+      throw new AssertionError(impossible);
+    }
+  }
+
+  Program programFor(Job job) {
+    List<Object> key = job.key();
+    Program program = programs.get(key);
+    if (program == null) {
+      try {
+        program = Program.of(job.recipe());
+      } catch (Untranslatable refusal) {
+        program = Program.refused(refusal);
+      }
+      programs.put(key, program);
+    }
+    return program;
+  }
+
+  /** Returns this lambda's own copy of {@link SerialLoops}. */
+  Serial serial() {
+    if (serial == null) {
+      try (InputStream file = Serial.class.getResourceAsStream("SerialLoops.class")) {
+        Class<?> copy =
+            MethodHandles.lookup().defineHiddenClass(file.readAllBytes(), true).lookupClass();
+        serial = (Serial) copy.getDeclaredConstructor().newInstance();
+      } catch (IOException | ReflectiveOperationException broken) {
+        throw new IllegalStateException("Upsweep cannot read its own jar", broken);
+      }
+    }
+    return serial;
+  }
+}

@@ -1,0 +1,200 @@
+package io.upsweep.lambda.translate;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** A method's bytecode, and the classes, fields and methods that it names. */
+final class Code extends ClassVisitor {
+  /** Where a class file keeps the low byte of its major version. */
+  private static final int VERSION_OFFSET = 7;
+
+  private final Class<?> owner;
+  private final String name;
+  private final String descriptor;
+  private final boolean isGlue;
+  private MethodNode method;
+  private String sourceFile;
+  private boolean isFinalClass;
+
+  private Code(Class<?> owner, String name, String descriptor, boolean isGlue) {
+    super(Opcodes.ASM9);
+    this.owner = owner;
+    this.name = name;
+    this.descriptor = descriptor;
+    this.isGlue = isGlue;
+  }
+
+  /** Code of our own making, which calls a method of {@code callee}. */
+  static Code glue(Class<?> callee, MethodNode method) {
+    Code code = new Code(callee, method.name, method.desc, true);
+    code.method = method;
+    return code;
+  }
+
+  MethodNode method() {
+    return method;
+  }
+
+  String ownerName() {
+    return Type.getInternalName(owner);
+  }
+
+  boolean isSameMethod(Code other) {
+    return owner == other.owner && name.equals(other.name) && descriptor.equals(other.descriptor);
+  }
+
+  boolean isPartOfJava() {
+    return !isGlue && owner.getName().startsWith("java.");
+  }
+
+  /** The types of the local variables that a call fills, the receiver's first. */
+  List<Type> parameters() {
+    List<Type> types = new ArrayList<>(List.of(Type.getArgumentTypes(descriptor)));
+    if ((method.access & Opcodes.ACC_STATIC) == 0) {
+      types.add(0, Type.getType(owner));
+    }
+    return types;
+  }
+
+  /** Returns null for glue, which stack traces leave out. */
+  StackTraceElement placeOf(AbstractInsnNode instruction) {
+    if (isGlue) {
+      return null;
+    }
+    AbstractInsnNode mark = instruction;
+    while (mark != null && !(mark instanceof LineNumberNode)) {
+      mark = mark.getPrevious();
+    }
+    int line = mark == null ? -1 : ((LineNumberNode) mark).line;
+    return new StackTraceElement(owner.getName(), name, sourceFile, line);
+  }
+
+  Class<?> resolve(String internalName) {
+    if (internalName.equals(ownerName())) {
+      return owner;
+    }
+    try {
+      ClassLoader loader = (isGlue ? Code.class : owner).getClassLoader();
+      return Class.forName(internalName.replace('/', '.'), false, loader);
+    } catch (ClassNotFoundException | LinkageError missing) {
+      throw new Untranslatable("uses a class that does not load: " + missing);
+    }
+  }
+
+  /** Returns the one method that a call can reach. */
+  Code target(MethodInsnNode call) {
+    Class<?> named = resolve(call.owner);
+    String label = "calls " + named.getSimpleName() + "." + call.name;
+    boolean isBound =
+        call.getOpcode() == Opcodes.INVOKESTATIC || call.getOpcode() == Opcodes.INVOKESPECIAL;
+    for (Class<?> type = named; type != null && !type.isArray(); type = type.getSuperclass()) {
+      Code code = new Code(type, call.name, call.desc, false);
+      code.read();
+      isBound |= code.isFinalClass;
+      if (code.method == null) {
+        continue;
+      }
+      if (code.is(Opcodes.ACC_NATIVE | Opcodes.ACC_SYNCHRONIZED)) {
+        throw new Untranslatable(label + ", which is native or synchronized");
+      }
+      if (!code.is(Opcodes.ACC_ABSTRACT)
+          && (isBound || code.is(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL))) {
+        code.skipDisabledAssertions();
+        return code;
+      }
+      break;
+    }
+    throw new Untranslatable(label + ", which is not static, private or final");
+  }
+
+  Field field(FieldInsnNode access) {
+    Field field = findField(resolve(access.owner), access.name);
+    if (field == null || !field.trySetAccessible()) {
+      throw new Untranslatable(
+          "reads the field " + access.name + ", whose package is not open to Upsweep");
+    }
+    return field;
+  }
+
+  @Override
+  public void visit(
+      int version, int access, String self, String signature, String parent, String[] faces) {
+    isFinalClass = (access & Opcodes.ACC_FINAL) != 0;
+  }
+
+  @Override
+  public void visitSource(String source, String debug) {
+    sourceFile = source;
+  }
+
+  @Override
+  public MethodVisitor visitMethod(
+      int access, String found, String foundDescriptor, String signature, String[] thrown) {
+    if (!found.equals(name) || !foundDescriptor.equals(descriptor)) {
+      return null;
+    }
+    method = new MethodNode(access, name, descriptor, signature, thrown);
+    return method;
+  }
+
+  private boolean is(int anyOfFlags) {
+    return (method.access & anyOfFlags) != 0;
+  }
+
+  /** Makes them dead code, which may do what we could not translate. */
+  private void skipDisabledAssertions() {
+    for (AbstractInsnNode instruction : method.instructions.toArray()) {
+      if (instruction instanceof FieldInsnNode flag
+          && flag.name.equals("$assertionsDisabled")
+          && flag.getNext().getOpcode() == Opcodes.IFNE
+          && !owner.getNestHost().desiredAssertionStatus()) {
+        ((JumpInsnNode) flag.getNext()).setOpcode(Opcodes.GOTO);
+        method.instructions.remove(flag);
+      }
+    }
+  }
+
+  private void read() {
+    try (InputStream file = owner.getResourceAsStream("/" + ownerName() + ".class")) {
+      if (file == null) {
+        throw new Untranslatable("uses " + owner.getName() + ", which has no class file to read");
+      }
+      byte[] bytes = file.readAllBytes();
+      // ASM refuses versions newer than itself. What it could not read, we would refuse anyway.
+      bytes[VERSION_OFFSET] = (byte) Math.min(bytes[VERSION_OFFSET], Opcodes.V17);
+      new ClassReader(bytes).accept(this, ClassReader.SKIP_FRAMES);
+    } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException unreadable) {
+      throw new Untranslatable("uses " + owner.getName() + ", whose class file is unreadable");
+    }
+  }
+
+  /** Searches in the JVM's order: the class, its interfaces, its superclass. */
+  private static Field findField(Class<?> type, String name) {
+    for (Field declared : type.getDeclaredFields()) {
+      if (declared.getName().equals(name)) {
+        return declared;
+      }
+    }
+    for (Class<?> face : type.getInterfaces()) {
+      Field inherited = findField(face, name);
+      if (inherited != null) {
+        return inherited;
+      }
+    }
+    return type.getSuperclass() == null ? null : findField(type.getSuperclass(), name);
+  }
+}
