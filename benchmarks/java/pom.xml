@@ -28,6 +28,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.upsweep</groupId>
+      <artifactId>upsweep-lambda</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
@@ -62,7 +67,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <excludeGroupIds>io.upsweep</excludeGroupIds>
+              <excludeGroupIds>io.upsweep,org.ow2.asm</excludeGroupIds>
               <outputDirectory>${project.build.directory}</outputDirectory>
             </configuration>
           </execution>

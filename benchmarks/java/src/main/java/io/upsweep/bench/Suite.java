@@ -12,8 +12,14 @@ import java.util.stream.Stream;
 
 /** The cases that share a JVM, whose device setting holds for the whole process. */
 enum Suite {
-  CPU(false, SortCases::onCpu, SelectionCases::all, ScanCases::all, SpmvCases::all),
-  GPU(true, SortCases::onGpu, CallCases::all);
+  CPU(
+      false,
+      SortCases::onCpu,
+      SelectionCases::all,
+      ScanCases::all,
+      SpmvCases::all,
+      HeapLambdaCases::onCpu),
+  GPU(true, SortCases::onGpu, CallCases::all, LambdaCases::onGpu, HeapLambdaCases::onGpu);
 
   private static final int REHEARSAL_LENGTH = 1 << 17;
   private static final Duration REHEARSAL = Duration.ofSeconds(2);
