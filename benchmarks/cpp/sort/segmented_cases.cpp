@@ -3,10 +3,9 @@
 #include <array>
 #include <cstdint>
 #include <format>
-#include <map>
-#include <random>
 
 #include "harness/arrays.hpp"
+#include "harness/segments.hpp"
 #include "sort/segmented_peer.hpp"
 #include "upsweep/sort.hpp"
 
@@ -14,24 +13,6 @@ namespace upsweep::bench {
 namespace {
 
 constexpr std::size_t kLength = two_to(26);
-/// In place of a mean: one segment in `n` is longer than `n`, up to 2^20.
-constexpr std::size_t kPowerLaw = 0;
-
-/// With a mean, all lengths from 1 to twice that are equally likely.
-const std::vector<int>& offsets_for(std::size_t mean) {
-  static std::map<std::size_t, std::vector<int>> made;
-  std::vector<int>& offsets = made[mean];
-  if (!offsets.empty()) return offsets;
-  std::mt19937_64 random(mean);
-  std::uniform_real_distribution<double> unit(0x1p-20, 1);
-  for (std::size_t at = 0; at < kLength;) {
-    offsets.push_back(static_cast<int>(at));
-    at += mean == kPowerLaw ? static_cast<std::size_t>(1 / unit(random))
-                            : 1 + (random() % (2 * mean));
-  }
-  offsets.push_back(kLength);
-  return offsets;
-}
 
 /// The slower of CUB's sorts can take seconds, so a trial on the first segments picks the one to
 /// time. Those are enough to fill the GPU many times over, or else they are all.
@@ -50,7 +31,7 @@ template <class Key, class Value>
 Result run(Input input, std::size_t mean) {
   constexpr bool kPairs = !std::is_void_v<Value>;
   constexpr std::size_t kValues = kPairs ? kLength : 0;
-  const Array offsets = gpu().copy_of(offsets_for(mean));
+  const Array offsets = segment_offsets(kLength, mean);
   const Array keys = generate(type_of<Key>, kLength, input);
   const Array values = generate(Type::u32, kValues, Input::uniform, 2);
   std::array sorted_keys{poisoned(keys.type(), kLength, 1), poisoned(keys.type(), kLength, 2)};
@@ -77,12 +58,12 @@ template <class Key, class Value>
 void add_case(Input input, std::size_t mean) {
   add("segmented-sort",
       std::format("sort {}{} {}, {}", type_label(type_of<Key>), std::is_void_v<Value> ? "" : "+int",
-                  input_label(input), mean == kPowerLaw ? "power law" : "mean " + size_label(mean)),
+                  input_label(input), mean_label(mean)),
       [=] { return run<Key, Value>(input, mean); });
 }
 
 void add_cases() {
-  for (const std::size_t mean : {8UL, 32UL, 256UL, 2048UL, two_to(14), two_to(20), kPowerLaw}) {
+  for (const std::size_t mean : kSegmentMeans) {
     add_case<std::int32_t, void>(Input::uniform, mean);
     add_case<std::int64_t, void>(Input::uniform, mean);
     add_case<std::int32_t, std::uint32_t>(Input::uniform, mean);

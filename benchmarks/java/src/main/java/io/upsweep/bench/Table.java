@@ -26,6 +26,7 @@ final class Table {
           entry("scan-large", 1.15),
           entry("scan-small", 1.3),
           entry("scan-segmented", 1.4),
+          entry("segmented-reduce", 4.0),
           entry("compact", 1.15),
           entry("spmv", 1.6),
           entry("spmv-few-values", 2.5),
