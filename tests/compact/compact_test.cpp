@@ -1,6 +1,7 @@
 #include "upsweep/compact.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "scan/oracle.hpp"
 #include "support/device_test.hpp"
@@ -11,6 +12,7 @@ namespace {
 class Compact : public DeviceTest {
  protected:
   /// Compacts into an output with a few elements to spare, or none; then, going forward, in place.
+  /// Also partitions, and lists the indices.
   /// Successive calls vary the flags' width and the alignments.
   void check(const CompactConfig& config, std::size_t length, unsigned percent) {
     SCOPED_TRACE(std::string(name_of(config.type)) + ", turn " + std::to_string(++turn_));
@@ -19,29 +21,52 @@ class Compact : public DeviceTest {
     Words words = random_bits<std::uint64_t>(length, turn_);
     Words flag_words(length);
     Words kept;
+    Words rest;
+    Words indices;
     for (std::size_t i = 0; i < length; ++i) {
       const bool keep = words[i] % 100 < percent;
       words[i] >>= 64 - (8 * size_of(config.type));
+      (keep ? kept : rest).push_back(words[i]);
       if (!keep) continue;
       flag_words[i] = std::uint64_t{1} << (i % (8 * size_of(flag_type)));
-      kept.push_back(words[i]);
+      indices.push_back(i);
     }
-    if (config.backward) std::ranges::reverse(kept);
+    for (Words* list : {&kept, &rest, &indices}) {
+      if (config.backward) std::ranges::reverse(*list);
+    }
 
     const WordArray input(device, config.type, words, turn_ % 5 == 0 ? 1 : 0);
     const WordArray flags(device, flag_type, flag_words, turn_ % 17);
-    const WordArray output(device, config.type, kept.size() + (turn_ % 7), turn_ % 11);
     const CompactPlan plan(device, config, length / 2);
-    const auto run_into = [&](const WordArray& target) {
+    const auto room_for = [&](Type type, const Words& list) {
+      return WordArray(device, type, list.size() + (turn_ % 7), turn_ % 11);
+    };
+    const auto expect = [&](const Words& list, const WordArray& target, const auto& run) {
       const WordArray count(device, Type::i64, 1);
-      Words expected = target.words();
-      std::ranges::copy(kept, expected.begin());
-      plan.run(input, flags, target, count);
+      const Words expected = target.starting_with(list);
+      run(target, count);
       EXPECT_EQ(count.words(), Words{kept.size()});
       EXPECT_TRUE(same_bits(target.words(), expected));
     };
-    run_into(output);
-    if (!config.backward) run_into(input);
+    const auto compact = [&](Span output, Span count) { plan.run(input, flags, output, count); };
+    const auto partition = [&](Span output, Span count) {
+      const WordArray others = room_for(config.type, rest);
+      const Words expected = others.starting_with(rest);
+      plan.partition(input, flags, output, others, count);
+      EXPECT_TRUE(same_bits(others.words(), expected));
+    };
+    const Type index_type = turn_ % 4 < 2 ? Type::i32 : Type::i64;
+    expect(indices, room_for(index_type, indices), [&](Span output, Span count) {
+      CompactPlan(device, {index_type, config.backward}, 0).run_indices(flags, output, count);
+    });
+    expect(kept, room_for(config.type, kept), compact);
+    expect(kept, room_for(config.type, kept), partition);
+    if (config.backward) return;
+    if (turn_ / 3 % 2 == 0) {
+      expect(kept, input, compact);
+    } else {
+      expect(kept, input, partition);
+    }
   }
 
  private:
@@ -51,7 +76,7 @@ class Compact : public DeviceTest {
 TEST_P(Compact, EveryTypeDirectionAndDensity) {
   for (const Type type : kAllTypes) {
     for (const bool backward : {false, true}) {
-      for (const unsigned percent : {0, 1, 50, 100}) check({type, backward}, 35'001, percent);
+      for (const unsigned percent : {0, 1, 10, 50, 100}) check({type, backward}, 35'001, percent);
     }
   }
 }
@@ -74,15 +99,44 @@ TEST_P(Compact, LargeArrays) {
 TEST_P(Compact, ShortOutputIsReportedAndNotOverrun) {
   constexpr std::size_t kLength = 40'000;
   const WordArray ones(device, Type::i32, Words(kLength, 1));
+  const WordArray zeros(device, Type::i32, Words(kLength, 0));
+  const WordArray enough(device, Type::i32, kLength);
   const WordArray count(device, Type::i64, 1);
   for (const bool backward : {false, true}) {
     for (const std::size_t room : {std::size_t{0}, std::size_t{777}, kLength - 1}) {
       const WordArray output(device, Type::i32, room);
-      const auto run = [&] {
-        CompactPlan(device, {.backward = backward}, kLength).run(ones, ones, output, count);
-        device.synchronize();
-      };
-      EXPECT_THAT(run, throws<BadIndex>("compact: the output is too short"));
+      const CompactPlan plan(device, {.backward = backward}, kLength);
+      const int one = 1;
+      const std::vector<std::pair<std::function<void()>, std::string>> cases{
+          {[&] { plan.run(ones, ones, output, count); }, "compact: the output is too short"},
+          {[&] { plan.run_if(ones, Comparison::equal, &one, output, count); },
+           "select: the output"},
+          {[&] { plan.run_indices(ones, output, count); }, "indices of flags: the output"},
+          {[&] { plan.partition(ones, ones, output, enough, count); }, "partition: an output"},
+          {[&] { plan.partition(ones, zeros, enough, output, count); }, "partition: an output"}};
+      for (const auto& [call, text] : cases) {
+        EXPECT_THAT(and_wait(device, call), throws<BadIndex>(text));
+      }
+    }
+  }
+}
+
+TEST_P(Compact, OnlyElementsWithinTheLimitTakePart) {
+  constexpr std::int64_t kLength = 40'000;
+  Words words(kLength);
+  std::iota(words.begin(), words.end(), 0);
+  const WordArray input(device, Type::i32, words);  // also the flags: all but the first are set
+  for (const bool backward : {false, true}) {
+    const CompactPlan plan(device, {.backward = backward}, kLength);
+    for (const std::int64_t limit : {kLength + 1, -1L, 0L, 2L, 1024L, 1025L, 33'000L, kLength}) {
+      Words kept(words.begin() + 1, words.begin() + std::clamp(limit, 1L, kLength));
+      if (backward) std::ranges::reverse(kept);
+      const WordArray output(device, Type::i32, kLength);
+      const Words expected = output.starting_with(kept);
+      const WordArray count(device, Type::i64, Words(1, limit));
+      plan.run(input, input, output, count, count.span());
+      EXPECT_EQ(count.words(), Words{kept.size()}) << limit;
+      EXPECT_TRUE(same_bits(output.words(), expected)) << limit;
     }
   }
 }
@@ -113,6 +167,13 @@ TEST_P(Compact, MisuseNamesTheArgument) {
       {[&] { backward.run(longs, bytes, longs, count); }, "output: overlaps input"},
       {[&] { plan.run(longs, bytes, longs, bytes); }, "count: holds i8"},
       {[&] { plan.run(longs, bytes, longs, longs.slice(0, 1)); }, "count: overlaps input"},
+      {[&] { plan.run(longs, bytes, longs, count, bytes.span()); }, "limit: holds i8"},
+      {[&] { plan.run_indices(bytes, bytes, count); }, "indices: hold i8"},
+      {[&] { plan.run_if(longs, Comparison::less, nullptr, longs, count); }, "value: is null"},
+      {[&] { plan.partition(longs, bytes, longs, longs, count); }, "rest: overlaps input"},
+      {[&] { backward.unique(longs, longs, count); }, "output: overlaps input"},
+      {[&] { plan.run_length_encode(longs, longs, bytes, count); }, "lengths: hold i8"},
+      {[&] { plan.run_length_encode(longs, longs, longs, count); }, "lengths: overlaps input"},
   };
   for (const auto& [call, text] : cases) EXPECT_THAT(call, throws(text));
 }

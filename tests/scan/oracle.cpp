@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <random>
 
 namespace upsweep::testing {
@@ -109,6 +110,48 @@ Words fractions(Type type, std::size_t length, std::uint64_t seed) {
   std::vector<double> numbers(length);
   for (double& number : numbers) number = static_cast<double>(random() >> 11) * 0x1p-53;
   return words_of(type, numbers);
+}
+
+Words random_offsets(std::size_t length, std::size_t mean, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  Words offsets{0};
+  while (offsets.back() < length) {
+    offsets.push_back(std::min(length, offsets.back() + (random() % ((2 * mean) + 1))));
+  }
+  return offsets;
+}
+
+std::vector<Words> odd_offsets() {
+  constexpr std::size_t kLength = 70'000;
+  Words singles(kLength + 1);
+  std::iota(singles.begin(), singles.end(), 0);
+  const Words at_tile_edges{0,    511,    512,    513,    2047,   2048,
+                            2049, 16'383, 16'384, 16'385, 53'616, kLength};
+  Words empty_runs;
+  for (const std::size_t offset : {0UL, 2047UL, 2048UL, 2049UL, 2300UL, 16'384UL, kLength}) {
+    empty_runs.insert(empty_runs.end(), offset % 2 == 0 ? 40'000 : 64, offset);
+  }
+  Words mostly_empty = random_bits<std::uint64_t>(100'000, 1);
+  for (std::uint64_t& offset : mostly_empty) offset = offset % 101 * 30;
+  std::ranges::sort(mostly_empty);
+  return {{0, kLength},
+          singles,
+          at_tile_edges,
+          empty_runs,
+          mostly_empty,
+          Words(9000, 0),
+          random_offsets(kLength, 9000, 2)};
+}
+
+Words keys_of(Type type, const Words& offsets) {
+  std::mt19937_64 random(offsets.size());
+  std::uint64_t key = random() >> (64 - (8 * size_of(type)));
+  Words keys;
+  for (const std::size_t end : offsets) {
+    if (end > keys.size()) key ^= std::uint64_t{1} << (random() % (8 * size_of(type)));
+    keys.resize(end, key);
+  }
+  return keys;
 }
 
 void serial_scan(const ScanConfig& config, Words& words, std::size_t from, std::size_t to) {

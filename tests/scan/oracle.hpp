@@ -5,8 +5,10 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -38,11 +40,28 @@ Words exact_input(const ScanConfig& config, std::size_t length, std::uint64_t se
 /// Floats in [0, 1), whose sums round at every step.
 Words fractions(Type type, std::size_t length, std::uint64_t seed);
 
+/// Segments of 0 to `2 * mean` elements.
+Words random_offsets(std::size_t length, std::size_t mean, std::uint64_t seed);
+
+/// One segment, single elements, ends at the edges of tiles, and crowds of empty segments.
+std::vector<Words> odd_offsets();
+
+/// Keys that change in one bit from each segment to the next that is not empty.
+Words keys_of(Type type, const Words& offsets);
+
 /// Scans the elements from `from` up to `to` in place.
 void serial_scan(const ScanConfig& config, Words& words, std::size_t from, std::size_t to);
 
 /// Scans the segments between consecutive `offsets`.
 Words serial_scan(const ScanConfig& config, Words words, const Words& offsets);
+
+/// Makes `call` and waits, so that a GPU too throws what went wrong in it.
+inline std::function<void()> and_wait(const Device& device, const std::function<void()>& call) {
+  return [=] {
+    call();
+    device.synchronize();
+  };
+}
 
 /// A Guarded array that is written and read as words.
 class WordArray : public Guarded {
@@ -52,6 +71,13 @@ class WordArray : public Guarded {
   WordArray(const Device& device, Type type, const Words& words, std::size_t offset = 0);
 
   [[nodiscard]] Words words() const;
+
+  /// What it would hold with `start` written over its first elements.
+  [[nodiscard]] Words starting_with(const Words& start) const {
+    Words all = words();
+    std::ranges::copy(start, all.begin());
+    return all;
+  }
 };
 
 }  // namespace upsweep::testing

@@ -1,26 +1,16 @@
 #include <algorithm>
-#include <numeric>
-#include <random>
 
 #include "scan/oracle.hpp"
 #include "support/device_test.hpp"
+#include "upsweep/reduce.hpp"
 
 namespace upsweep::testing {
 namespace {
 
-/// Segments of 0 to `2 * mean` elements.
-Words random_offsets(std::size_t length, std::size_t mean, std::uint64_t seed) {
-  std::mt19937_64 random(seed);
-  Words offsets{0};
-  while (offsets.back() < length) {
-    offsets.push_back(std::min(length, offsets.back() + (random() % ((2 * mean) + 1))));
-  }
-  return offsets;
-}
-
 class SegmentedScan : public DeviceTest {
  protected:
-  /// Scans by flags, then by offsets in place. Successive calls vary the widths and alignments.
+  /// Scans by flags, by key, and by offsets in place. Successive calls vary the widths and
+  /// alignments.
   void check(const ScanConfig& config, const Words& offsets) {
     const std::size_t length = offsets.back();
     SCOPED_TRACE(describe(config) + ", turn " + std::to_string(++turn_));
@@ -39,6 +29,12 @@ class SegmentedScan : public DeviceTest {
     }
     plan.run_by_flags(input, WordArray(device, flag_type, flags, turn_ % 17), output);
     EXPECT_TRUE(same_bits(output.words(), expected)) << "by flags";
+
+    const Type key_type = kAllTypes[turn_ % 9];
+    const WordArray keyed(device, config.type, length);
+    plan.run_by_key(WordArray(device, key_type, keys_of(key_type, offsets), turn_ % 4), input,
+                    keyed);
+    EXPECT_TRUE(same_bits(keyed.words(), expected)) << "by key";
 
     const Type offset_type = turn_ % 3 == 1 ? Type::i64 : Type::i32;
     plan.run_by_offsets(input, WordArray(device, offset_type, offsets), input);
@@ -85,16 +81,7 @@ TEST_P(SegmentedScan, LengthsAroundEveryBoundary) {
 }
 
 TEST_P(SegmentedScan, AnyMixOfSegmentLengths) {
-  constexpr std::size_t kLength = 70'000;
-  Words singles(kLength + 1);
-  std::iota(singles.begin(), singles.end(), 0);
-  Words at_tile_edges{0, 511, 512, 513, 2047, 2048, 2049, 16'383, 16'384, 16'385, 53'616, kLength};
-  Words empty_runs;
-  for (const std::size_t offset : {std::size_t{0}, std::size_t{2048}, kLength}) {
-    empty_runs.insert(empty_runs.end(), 3000, offset);
-  }
-  for (const Words& offsets :
-       {Words{0, kLength}, singles, at_tile_edges, empty_runs, random_offsets(kLength, 9000, 2)}) {
+  for (const Words& offsets : odd_offsets()) {
     for (const Type type : {Type::i8, Type::f32, Type::u64}) {
       check({.type = type, .exclusive = true}, offsets);
       check({.type = type, .backward = true}, offsets);
@@ -125,6 +112,7 @@ TEST_P(SegmentedScan, NoRowsAndEmptyRowsDoNothing) {
 }
 
 TEST_P(SegmentedScan, LargeArrays) {
+  check({.type = Type::f32}, random_offsets(4'200'001, 20'000, 3));
   check({.type = Type::f64}, random_offsets(4'200'001, 700'000, 3));
   check({.type = Type::i32, .backward = true}, random_offsets(3'000'001, 4, 4));
   check_rows({.type = Type::i32}, {.count = 1'100'000, .length = 2, .pitch = 3});
@@ -150,21 +138,33 @@ TEST_P(SegmentedScan, BadOffsetsAreReportedAndNotFollowed) {
   std::swap(swapped[1000], swapped[6000]);
   Words last_decreases = random_offsets(kLength, 5, 6);
   last_decreases[last_decreases.size() - 2] = kLength + 1;
+  Words noise = random_bits<std::uint64_t>(100'000, 6);
+  for (std::uint64_t& offset : noise) offset %= kLength;
+  Words late_dip(100'000, 10);
+  late_dip[0] = late_dip[99'000] = 0;
   const auto negative = static_cast<std::uint64_t>(-5);
-  const std::vector<std::pair<std::size_t, Words>> cases{
-      {kLength, {1, kLength}}, {kLength, {0, kLength - 1}},       {kLength, {0, kLength + 1}},
-      {kLength, {0}},          {kLength, {0, negative, kLength}}, {kLength, {0, 9, 8, kLength}},
-      {kLength, swapped},      {kLength, last_decreases},         {0, {0, 1, 0}}};
+  const std::vector<std::pair<std::size_t, Words>> cases{{kLength, {1, kLength}},
+                                                         {kLength, {0, kLength - 1}},
+                                                         {kLength, {0, kLength + 1}},
+                                                         {kLength, {0}},
+                                                         {kLength, {0, negative, kLength}},
+                                                         {kLength, {0, 9, 8, kLength}},
+                                                         {kLength, swapped},
+                                                         {kLength, last_decreases},
+                                                         {0, {0, 1, 0}},
+                                                         {kLength, noise},
+                                                         {10, late_dip}};
+  const ReducePlan reduce(device, {}, kLength);
   for (const bool backward : {false, true}) {
     const ScanPlan plan(device, {.backward = backward}, kLength);
     for (const auto& [length, offsets] : cases) {
       const WordArray data(device, Type::i32, Words(length, 1));
       const WordArray bad(device, backward ? Type::i32 : Type::i64, offsets);
-      const auto run = [&] {
-        plan.run_by_offsets(data, bad, data);
-        device.synchronize();
-      };
-      EXPECT_THAT(run, throws<BadIndex>("scan: the offsets"));
+      const WordArray results(device, Type::i32, offsets.size() - 1);
+      EXPECT_THAT(and_wait(device, [&] { plan.run_by_offsets(data, bad, data); }),
+                  throws<BadIndex>("scan: the offsets"));
+      EXPECT_THAT(and_wait(device, [&] { reduce.run_by_offsets(data, bad, results); }),
+                  throws<BadIndex>("reduce: the offsets"));
     }
   }
   check({}, random_offsets(kLength, 5, 7));

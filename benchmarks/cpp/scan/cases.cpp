@@ -6,38 +6,13 @@
 #include "harness/arrays.hpp"
 #include "harness/bench.hpp"
 #include "scan/peer.hpp"
+#include "scan/sides.hpp"
 #include "upsweep/compact.hpp"
 #include "upsweep/reduce.hpp"
 #include "upsweep/scan.hpp"
 
 namespace upsweep::bench {
 namespace {
-
-/// An input, and an output for each side.
-struct Sides {
-  Array input;
-  Array ours;
-  Array theirs;
-
-  Sides(Type type, std::size_t length, std::size_t output_length)
-      : input(generate(type, length, is_float(type) ? Input::unit : Input::uniform)),
-        ours(poisoned(type, output_length, 1)),
-        theirs(poisoned(type, output_length, 2)) {}
-
-  /// For runs that leave part of the output untouched.
-  void clear_outputs() {
-    gpu().fill_bytes(ours, 0);
-    gpu().fill_bytes(theirs, 0);
-  }
-
-  [[nodiscard]] Result compare(Action run, std::vector<Peer> peers, std::size_t bytes_moved) const {
-    const double tolerance = input.type() == Type::f32 ? 1e-4 : 1e-12;
-    return measure({.ours = std::move(run),
-                    .peers = std::move(peers),
-                    .check = [&] { return close(ours, theirs, tolerance); },
-                    .bytes_moved = bytes_moved});
-  }
-};
 
 /// `skip` elements at the start of the input make it misaligned.
 Result plain(Type type, std::size_t length, bool backward, std::size_t skip) {
@@ -46,13 +21,6 @@ Result plain(Type type, std::size_t length, bool backward, std::size_t skip) {
   const ScanPlan plan(gpu(), {.type = type, .backward = backward}, length);
   return sides.compare([&] { plan.run(input, sides.ours); },
                        cub_scan(input, sides.theirs, backward), 2 * input.bytes());
-}
-
-/// Keys that change at every flag.
-Array keys_of(const Array& flags) {
-  Array keys = gpu().allocate(flags.type(), flags.length());
-  ScanPlan(gpu(), {.type = flags.type()}, flags.length()).run(flags, keys);
-  return keys;
 }
 
 Result by_flags(Type type, std::size_t length, Type flag_type, double mean) {
@@ -96,14 +64,12 @@ Result compact(std::size_t length, int percent) {
   Sides sides(type_of<T>, length, length);
   sides.clear_outputs();
   const Array flags = random_flags(type_of<Flag>, length, percent / 100.0);
-  Array our_count = poisoned(Type::i64, 1, 1);
-  Array their_count = poisoned(Type::i64, 1, 2);
+  Counts counts;
   const CompactPlan plan(gpu(), {.type = type_of<T>}, length);
   return measure({
-      .ours = [&] { plan.run(sides.input, flags, sides.ours, our_count); },
-      .peers = {cub_select<T, Flag>(sides.input, flags, sides.theirs, their_count)},
-      .check =
-          [&] { return same_bits(sides.ours, sides.theirs) && same_bits(our_count, their_count); },
+      .ours = [&] { plan.run(sides.input, flags, sides.ours, counts.ours); },
+      .peers = {cub_select<T, Flag>(sides.input, flags, sides.theirs, counts.theirs)},
+      .check = [&] { return sides.agree() && counts.agree(); },
       .bytes_moved = length * ((100 * sizeof(Flag)) + (2 * sizeof(T) * percent)) / 100,
   });
 }

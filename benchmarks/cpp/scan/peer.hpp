@@ -1,4 +1,5 @@
-// CUB's scan, scan by key, select and reduce, with 32-bit counts and the operators it is tuned for.
+// CUB's scan, select, reduce and their relatives, with 32-bit counts and the operators it is tuned
+// for.
 #pragma once
 
 #include <vector>
@@ -22,5 +23,29 @@ Peer cub_select(ConstSpan input, ConstSpan flags, Span output, Span count);
 
 template <class T, Op kOp>
 Peer cub_reduce(ConstSpan input, Span result);
+
+/// The offsets are ints.
+template <class T, Op kOp>
+Peer cub_reduce_segments(ConstSpan input, ConstSpan offsets, Span results);
+
+/// Exclusive sums of ints, as longs.
+Peer cub_widening_scan(ConstSpan input, Span output);
+
+Peer cub_select_less(ConstSpan floats, float bound, Span output, Span count);
+
+// These two take byte flags.
+Peer cub_indices(ConstSpan flags, Span ints, Span count);
+template <class T>
+Peer cub_partition(ConstSpan input, ConstSpan flags, Span output, Span count);
+
+template <class T>
+Peer cub_unique(ConstSpan input, Span output, Span count);
+
+/// The lengths are ints.
+template <class T>
+Peer cub_encode(ConstSpan input, Span values, Span lengths, Span count);
+
+template <class Key, class T>
+Peer cub_reduce_by_key(ConstSpan keys, ConstSpan input, Span unique_keys, Span sums, Span count);
 
 }  // namespace upsweep::bench

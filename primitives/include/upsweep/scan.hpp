@@ -30,7 +30,8 @@ struct Rows {
 };
 
 /// In every run, `input` and `output` have one length, and are the same array or do not overlap.
-/// Float results have the same bits on every run.
+/// Float results have the same bits on every run. A plan of 8-byte integers also takes an `input`
+/// of 4-byte ones, which it widens with its own signedness.
 class UPSWEEP_API ScanPlan : public Plan<ScanConfig, detail::ScanBackend> {
  public:
   ScanPlan(const Device& device, const ScanConfig& config, std::size_t capacity);
@@ -47,6 +48,9 @@ class UPSWEEP_API ScanPlan : public Plan<ScanConfig, detail::ScanBackend> {
   /// A non-zero flag (1- or 4-byte integers, one per element) marks the lowest index of a segment,
   /// in both directions. Index 0 always starts one.
   void run_by_flags(ConstSpan input, ConstSpan flags, Span output) const;
+
+  /// Each run of consecutive `keys` (any type, one per element) with equal bits is a segment.
+  void run_by_key(ConstSpan keys, ConstSpan input, Span output) const;
 
   /// Segment `s` is from `offsets[s]` up to `offsets[s + 1]`. The offsets (4- or 8-byte integers)
   /// start at 0, never decrease and end at the length; others give BadIndex.

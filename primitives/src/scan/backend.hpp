@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "runtime/backend.hpp"
+#include "scan/flags.hpp"
 #include "upsweep/scan.hpp"
 
 namespace upsweep::detail {
@@ -12,7 +13,8 @@ namespace upsweep::detail {
 inline constexpr const char* kBadOffsets =
     "scan: the offsets must start at 0, never decrease and end at the input's length";
 
-/// The output is the input or overlaps nothing. Only `scan_by_offsets` is given empty input.
+/// The output is the input or overlaps nothing. Only `scan_by_offsets` is given empty input. A
+/// scan of 8-byte integers may be given 4-byte ones.
 class ScanBackend {
  public:
   static std::unique_ptr<ScanBackend> cpu(Queue& queue, const ScanConfig& config);
@@ -26,7 +28,7 @@ class ScanBackend {
   virtual void scan(ConstSpan input, Span output) = 0;
   /// There are at least two rows, and they do not overlap.
   virtual void scan_rows(ConstSpan input, const Rows& rows, Span output) = 0;
-  virtual void scan_by_flags(ConstSpan input, ConstSpan flags, Span output) = 0;
+  virtual void scan_by_flags(ConstSpan input, const FlagSource& flags, Span output) = 0;
   /// There is at least one offset. Four-byte offsets are read as unsigned.
   virtual void scan_by_offsets(ConstSpan input, ConstSpan offsets, Span output) = 0;
 

@@ -1,17 +1,16 @@
 // One flag per element, as a segmented scan and a compaction take them.
 #pragma once
 
-#include "runtime/call.hpp"
-#include "runtime/checks.hpp"
+#include "upsweep/span.hpp"
 
 namespace upsweep::detail {
 
-inline void check_flags(Call& call, ConstSpan flags, std::size_t length, Span output) {
-  call.reads("flags", flags);
-  require(size_of(flags.type) == 1 || same_storage(flags.type, Type::i32), "flags: hold ",
-          flags.type, ", but 1- or 4-byte integers are needed");
-  check_length("flags", flags.length, length);
-  check_disjoint("output", output, "flags", flags);
-}
+/// Flag `i` is set if value `i` is not zero; or, for keys, if its bits differ from those of value
+/// `i - 1`. Keys also set the first flag and the one past the end, so `i` starts a run of equal
+/// keys if flag `i` is set, and ends one if flag `i + 1` is.
+struct FlagSource {
+  ConstSpan values;
+  bool are_keys = false;
+};
 
 }  // namespace upsweep::detail

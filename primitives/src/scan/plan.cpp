@@ -2,7 +2,7 @@
 #include "runtime/checks.hpp"
 #include "runtime/offsets.hpp"
 #include "scan/backend.hpp"
-#include "scan/flags.hpp"
+#include "scan/checks.hpp"
 #include "upsweep/scan.hpp"
 
 namespace upsweep {
@@ -14,9 +14,10 @@ namespace {
 void check_sides(Call& call, Type type, ConstSpan input, Span output) {
   call.reads("input", input);
   call.writes("output", output);
-  check_type("input", input.type, type);
+  const bool widens = same_storage(input.type, Type::i32) && same_storage(type, Type::i64);
+  if (!widens) check_type("input", input.type, type);
   check_shape("output", output, type, input.length);
-  check_same_or_disjoint("output", output, "input", input);
+  if (widens || output.data != input.data) check_disjoint("output", output, "input", input);
 }
 
 void check_rows(const Rows& rows, std::size_t elements) {
@@ -82,10 +83,21 @@ void ScanPlan::run_rows(ConstSpan input, const Rows& rows, Span output) const {
 void ScanPlan::run_by_flags(ConstSpan input, ConstSpan flags, Span output) const {
   Call call(device_, [=, *this] { run_by_flags(input, flags, output); });
   check_sides(call, config_.type, input, output);
-  check_flags(call, flags, input.length, output);
+  check_flags(call, flags, input.length);
+  check_disjoint("output", output, "flags", flags);
   if (input.length == 0) return;
   backend_->reserve(input.length);
-  backend_->scan_by_flags(input, flags, output);
+  backend_->scan_by_flags(input, {.values = flags}, output);
+}
+
+void ScanPlan::run_by_key(ConstSpan keys, ConstSpan input, Span output) const {
+  Call call(device_, [=, *this] { run_by_key(keys, input, output); });
+  check_sides(call, config_.type, input, output);
+  check_keys(call, keys, input.length);
+  check_disjoint("output", output, "keys", keys);
+  if (input.length == 0) return;
+  backend_->reserve(input.length);
+  backend_->scan_by_flags(input, {.values = keys, .are_keys = true}, output);
 }
 
 void ScanPlan::run_by_offsets(ConstSpan input, ConstSpan offsets, Span output) const {

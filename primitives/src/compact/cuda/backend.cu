@@ -1,75 +1,8 @@
-// Compaction in one launch: the scan's tiles and look-back, over the counts of flagged elements.
 #include "compact/backend.hpp"
-#include "scan/cuda/look_back.cuh"
-#include "scan/cuda/marks.cuh"
-#include "scan/cuda/tile.cuh"
-#include "scan/operators.hpp"
+#include "compact/cuda/kernels.cuh"
 
 namespace upsweep::detail {
 namespace {
-
-template <class T>
-struct Destination {
-  T* elements;
-  std::size_t room;
-  std::uint64_t* count;
-  Fault too_short;
-};
-
-template <class T>
-__global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
-    compact_tiles(Tiling tiling, const T* input, Integers flags, Destination<T> output,
-                  Board board) {
-  LookBack<Sum<std::uint64_t>> look_back(board);
-  const TileRange range(tiling);
-  const Tile<T> tile(tiling, range, {.index = range.begin});
-  const Marks marks(tile.end(), tiling);
-
-  // Flags first: where few are set, most of the input need not be read.
-  prefetch_ahead(tiling, flags.data, flags.bytes);
-  marks.read_flags(flags, range.begin, range.count);
-  __syncthreads();
-  tile.start_loading(input, [&](unsigned pack) { return marks.of_pack<T>(pack) != 0; });
-  // Where many packs of this tile are needed, those of the tiles ahead probably are too.
-  if (__popc(__ballot_sync(kFullWarp, marks.of_pack<T>(threadIdx.x) != 0)) >= kWarpSize / 4) {
-    prefetch_ahead(tiling, input, sizeof(T));
-  }
-
-  // Each warp takes consecutive words of marks, in the order of the output.
-  const unsigned lane = threadIdx.x % kWarpSize;
-  const unsigned words = marks.word_count() / (kTileThreads / kWarpSize);
-  const auto word_at = [&, first = threadIdx.x / kWarpSize * words](unsigned step) {
-    return tiling.backward ? marks.word_count() - 1 - first - step : first + step;
-  };
-  unsigned kept = 0;
-#pragma unroll 1
-  for (unsigned step = lane; step < words; step += kWarpSize) {
-    kept += __popc(marks.word(word_at(step)));
-  }
-
-  // Posting the count lets later tiles overwrite this one's input, so that must have arrived.
-  tile.finish_loading();
-  const std::uint64_t before = look_back.exclusive_scan({kept, 0});
-  if (blockIdx.x == gridDim.x - 1 && threadIdx.x == kTileThreads - 1) {
-    *output.count = before + kept;
-    if (before + kept > output.room) output.too_short.raise();
-  }
-
-  if (__any_sync(kFullWarp, before + kept > output.room)) return;
-  T* const target = output.elements + __shfl_sync(kFullWarp, before, 0);
-  const unsigned own_bit = 1U << lane;
-  const unsigned earlier_bits = tiling.backward ? ~(own_bit | (own_bit - 1)) : own_bit - 1;
-  unsigned written = 0;
-#pragma unroll 4
-  for (unsigned step = 0; step < words; ++step) {
-    const unsigned word = word_at(step);
-    const unsigned bits = marks.word(word);
-    if ((bits & own_bit) != 0) {
-      target[written + __popc(bits & earlier_bits)] = tile.elements()[(word * kWarpSize) + lane];
-    }
-    written += __popc(bits);
-  }
-}
 
 class CudaCompact final : public CompactBackend {
  public:
@@ -78,19 +11,59 @@ class CudaCompact final : public CompactBackend {
 
   void reserve(std::size_t capacity) override { memory_.reserve(capacity * size_of(config_.type)); }
 
-  void compact(ConstSpan input, ConstSpan flags, Span output, std::uint64_t* count) override {
+  void keep_flagged(ConstSpan input, ConstSpan flags, const std::int64_t* limit,
+                    const Destination& to) override {
     with_bits(config_.type, [&]<class T>() {
-      const Tiling tiling = Tiling::of(queue_.gpu(), input.length, sizeof(T), config_.backward);
-      const Shape shape{.blocks = tiling.tiles(),
-                        .threads = kTileThreads,
-                        .shared_bytes = tiling.tile_bytes() + tiling.mark_bytes()};
-      launch(queue_, compact_tiles<T>, shape, tiling, input.as<T>(), Integers::of(flags),
-             Destination<T>{output.as<T>(), output.length, count, queue_.fault(kOutputTooShort)},
-             memory_.board());
+      run(keep_flagged_tiles<T>, input, to, Flags::of({.values = flags}), limit);
+    });
+  }
+
+  void keep_if(ConstSpan input, Comparison comparison, const void* value,
+               const Destination& to) override {
+    with_bits(config_.type, [&]<class T>() {
+      run(keep_if_tiles<T>, input, to, Condition<T>::of(config_.type, comparison, value));
+    });
+  }
+
+  void list_indices(ConstSpan flags, const Destination& to) override {
+    const Tiling tiling = tiling_of(flags);
+    launch(queue_, list_flagged_tiles,
+           {.blocks = tiling.tiles, .threads = kTileThreads, .shared_bytes = tiling.mark_bytes()},
+           tiling, Flags::of({.values = flags}), Numbers::of(to.output), tally_of(to),
+           memory_.board());
+  }
+
+  void partition(ConstSpan input, ConstSpan flags, const Destination& to, Span rest) override {
+    with_bits(config_.type, [&]<class T>() {
+      run(partition_tiles<T>, input, to, Flags::of({.values = flags}), rest.as<T>(), rest.length);
+    });
+  }
+
+  void encode_runs(ConstSpan input, const Destination& to, std::optional<Span> lengths) override {
+    with_bits(config_.type, [&]<class T>() {
+      run(encode_run_tiles<T>, input, to, Numbers::of(lengths.value_or(Span())),
+          memory_.second_board());
     });
   }
 
  private:
+  template <class T, class... Extras>
+  void run(void (*kernel)(Compaction<T>, Extras...), ConstSpan input, const Destination& to,
+           Extras... extras) {
+    const Tiling tiling = tiling_of(input);
+    const Compaction<T> job{tiling, input.as<T>(), to.output.as<T>(), tally_of(to),
+                            memory_.board()};
+    launch(queue_, kernel, marked_shape(tiling, tiling.tiles), job, extras...);
+  }
+
+  [[nodiscard]] Tiling tiling_of(ConstSpan array) const {
+    return Tiling::of(queue_.gpu(), array.length, size_of(array.type), config_.backward);
+  }
+
+  [[nodiscard]] Tally tally_of(const Destination& to) const {
+    return {to.count.as<std::uint64_t>(), to.output.length, queue_.fault(to.too_short)};
+  }
+
   CudaQueue& queue_;
   CompactConfig config_;
   BoardMemory memory_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "reduce/cpu/segmented.hpp"
 #include "runtime/scratch.hpp"
 #include "runtime/threads.hpp"
 #include "scan/cpu/kernels.hpp"
@@ -14,10 +15,11 @@ namespace {
 class CpuReduce final : public ReduceBackend {
  public:
   CpuReduce(Queue& queue, const ReduceConfig& config)
-      : kernels_(BlockKernels::of(as_scan(config))), totals_(queue) {}
+      : kernels_(BlockKernels::of(as_scan(config))), totals_(queue), segmented_(queue, config) {}
 
   void reserve(std::size_t capacity) override {
     totals_.reserve(ceil_div(capacity, kBlockLength) * sizeof(Carry));
+    segmented_.reserve(capacity);
   }
 
   void reduce(ConstSpan input, Span result) override {
@@ -37,9 +39,16 @@ class CpuReduce final : public ReduceBackend {
     kernels_->store(total, result.data);
   }
 
+  void reduce_by_offsets(ConstSpan input, ConstSpan offsets, Span results) override {
+    segmented_.by_offsets(input, offsets, results);
+  }
+
+  void reduce_by_key(const KeyedReduction& job) override { segmented_.by_key(job); }
+
  private:
   std::unique_ptr<BlockKernels> kernels_;
   Scratch totals_;
+  CpuSegmentedReduce segmented_;
 };
 
 }  // namespace

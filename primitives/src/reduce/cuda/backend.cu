@@ -4,6 +4,7 @@
 #include <cub/thread/thread_load.cuh>
 
 #include "reduce/backend.hpp"
+#include "reduce/cuda/segmented.cuh"
 #include "runtime/cuda/launch.cuh"
 #include "runtime/scratch.hpp"
 #include "scan/cuda/pack.cuh"
@@ -93,12 +94,13 @@ class CudaReduce final : public ReduceBackend {
       : queue_(queue),
         config_(as_scan(config)),
         most_blocks_(std::min(kThreads, queue.gpu().multiprocessors * kBlocksPerMultiprocessor)),
-        scratch_(queue) {
+        scratch_(queue),
+        segmented_(queue, config_) {
     scratch_.reserve((1 + most_blocks_) * sizeof(std::uint64_t));
     queue.fill(scratch_.data(), 0, sizeof(unsigned));
   }
 
-  void reserve(std::size_t /*capacity*/) override {}
+  void reserve(std::size_t capacity) override { segmented_.reserve(capacity); }
 
   void reduce(ConstSpan input, Span result) override {
     const std::size_t batches = ceil_div(input.bytes(), kThreads * kBatch * kPackBytes);
@@ -112,12 +114,19 @@ class CudaReduce final : public ReduceBackend {
     });
   }
 
+  void reduce_by_offsets(ConstSpan input, ConstSpan offsets, Span results) override {
+    segmented_.by_offsets(input, offsets, results);
+  }
+
+  void reduce_by_key(const KeyedReduction& job) override { segmented_.by_key(job); }
+
  private:
   CudaQueue& queue_;
   ScanConfig config_;
   /// The last block reads one total with each of its threads.
   std::size_t most_blocks_;
   Scratch scratch_;
+  CudaSegmentedReduce segmented_;
 };
 
 }  // namespace

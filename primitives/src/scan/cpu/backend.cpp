@@ -2,20 +2,15 @@
 
 #include <algorithm>
 #include <cstring>
-#include <span>
 
 #include "runtime/offsets.hpp"
 #include "runtime/window.hpp"
 #include "scan/cpu/chain.hpp"
 #include "scan/cpu/kernels.hpp"
+#include "scan/cpu/marks.hpp"
 
 namespace upsweep::detail {
 namespace {
-
-template <class Flag>
-void mark_flags(const Flag* flags, std::size_t count, std::uint8_t* marks) {
-  std::transform(flags, flags + count, marks, [](Flag flag) { return flag != 0; });
-}
 
 /// Calls `copy(index, position, length)` for each part of a row in a block of the rows' elements:
 /// `index` counts the gaps too, and `position` is in the block.
@@ -34,6 +29,7 @@ class CpuScan final : public ScanBackend {
  public:
   CpuScan(Queue& queue, const ScanConfig& config)
       : size_(size_of(config.type)),
+        is_signed_(!is_unsigned(config.type)),
         backward_(config.backward),
         rounds_(is_float(config.type) && (config.op == Op::sum || config.op == Op::product)),
         kernels_(BlockKernels::of(config)),
@@ -66,11 +62,11 @@ class CpuScan final : public ScanBackend {
 
       if (rows.pitch == rows.length || column + block.length <= rows.length) {
         const std::size_t index = (block.begin / rows.length * rows.pitch) + column;
-        scan_marked(at(input, index), at(output, index), block.length, link);
+        scan_marked(read(input, index, block.length, link), at(output, index), block.length, link);
         return;
       }
       for_each_row_part(rows, block, [&](std::size_t index, std::size_t position, std::size_t n) {
-        std::memcpy(link.buffer + (position * size_), at(input, index), n * size_);
+        copy_in(input, index, n, link.buffer + (position * size_));
       });
       scan_marked(link.buffer, link.buffer, block.length, link);
       for_each_row_part(rows, block, [&](std::size_t index, std::size_t position, std::size_t n) {
@@ -80,25 +76,19 @@ class CpuScan final : public ScanBackend {
     chain_.run(rows.count * rows.length, kernels_->start(), scan_part);
   }
 
-  void scan_by_flags(ConstSpan input, ConstSpan flags, Span output) override {
+  void scan_by_flags(ConstSpan input, const FlagSource& flags, Span output) override {
     scan_segments(input, output, [&](std::size_t origin, std::size_t length, std::uint8_t* marks) {
-      const std::size_t count = std::min(length, flags.length - origin);
-      marks[length - 1] = 0;
-      if (size_of(flags.type) == 1) {
-        mark_flags(flags.as<std::uint8_t>() + origin, count, marks);
-      } else {
-        mark_flags(flags.as<std::uint32_t>() + origin, count, marks);
-      }
+      mark_flags(flags, origin, length, marks);
     });
   }
 
   void scan_by_offsets(ConstSpan input, ConstSpan offsets, Span output) override {
     if (!offsets_cover(offsets, input.length)) throw BadIndex(kBadOffsets);
-    if (size_of(offsets.type) == 4) {
-      scan_by(std::span(offsets.as<std::uint32_t>(), offsets.length), input, output);
-    } else {
-      scan_by(std::span(offsets.as<std::uint64_t>(), offsets.length), input, output);
-    }
+    scan_segments(input, output, [&](std::size_t origin, std::size_t length, std::uint8_t* marks) {
+      std::fill_n(marks, length, 0);
+      for_each_end(Offsets(offsets), origin, length,
+                   [marks](std::size_t i, std::size_t /*segment*/) { marks[i] = 1; });
+    });
   }
 
  private:
@@ -113,20 +103,30 @@ class CpuScan final : public ScanBackend {
     return span.as<std::byte>() + (index * size_);
   }
 
-  Carry scan_from(Carry carry, ConstSpan input, Span output) {
-    return chain_.run(input.length, carry, [&](const Block& block, Chain::Link& link) {
-      scan_block(at(input, block.begin), at(output, block.begin), block.length, nullptr, link);
-    });
+  /// The input's elements from `index` on, widened into the link's buffer if they are narrow.
+  [[nodiscard]] const std::byte* read(ConstSpan input, std::size_t index, std::size_t length,
+                                      const Chain::Link& link) const {
+    if (size_of(input.type) == size_) return at(input, index);
+    copy_in(input, index, length, link.buffer);
+    return link.buffer;
   }
 
-  template <class Offset>
-  void scan_by(std::span<const Offset> offsets, ConstSpan input, Span output) {
-    scan_segments(input, output, [&](std::size_t origin, std::size_t length, std::uint8_t* marks) {
-      std::fill_n(marks, length, 0);
-      auto offset = std::ranges::lower_bound(offsets, origin);
-      for (; offset != offsets.end() && *offset - origin < length; ++offset) {
-        marks[*offset - origin] = 1;
-      }
+  void copy_in(ConstSpan input, std::size_t index, std::size_t length, std::byte* target) const {
+    if (size_of(input.type) == size_) {
+      std::memcpy(target, at(input, index), length * size_);
+    } else if (is_signed_) {
+      std::copy_n(input.as<std::int32_t>() + index, length,
+                  reinterpret_cast<std::int64_t*>(target));
+    } else {
+      std::copy_n(input.as<std::uint32_t>() + index, length,
+                  reinterpret_cast<std::int64_t*>(target));
+    }
+  }
+
+  Carry scan_from(Carry carry, ConstSpan input, Span output) {
+    return chain_.run(input.length, carry, [&](const Block& block, Chain::Link& link) {
+      scan_block(read(input, block.begin, block.length, link), at(output, block.begin),
+                 block.length, nullptr, link);
     });
   }
 
@@ -136,7 +136,8 @@ class CpuScan final : public ScanBackend {
   void scan_segments(ConstSpan input, Span output, const Mark& mark) {
     chain_.run(input.length, kernels_->start(), [&](const Block& block, Chain::Link& link) {
       mark(block.begin + shift(), block.length, link.marks);
-      scan_marked(at(input, block.begin), at(output, block.begin), block.length, link);
+      scan_marked(read(input, block.begin, block.length, link), at(output, block.begin),
+                  block.length, link);
     });
   }
 
@@ -169,6 +170,7 @@ class CpuScan final : public ScanBackend {
   }
 
   std::size_t size_;
+  bool is_signed_;
   bool backward_;
   bool rounds_;
   std::unique_ptr<BlockKernels> kernels_;

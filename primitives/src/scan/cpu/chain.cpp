@@ -62,22 +62,23 @@ Chain::Layout Chain::lay_out(std::size_t length, void* memory) const {
   constexpr std::size_t kVectorBytes = 64;
   const std::size_t blocks = ceil_div(length, kBlockLength);
   const int threads = threads_for(length, element_bytes_);
-  const std::size_t marks_bytes = round_up(std::min(length, kBlockLength), kVectorBytes);
-  const std::size_t buffer_bytes = (marks_bytes * element_bytes_) + kVectorBytes;
+  const std::size_t room = round_up(std::min(length, kBlockLength), kVectorBytes) + kVectorBytes;
   Carver carver(memory);
   return {.slots = {carver.take<Slot>(blocks), blocks},
           .threads = threads,
-          .marks = carver.take<std::uint8_t>(threads * marks_bytes),
-          .buffers = carver.take<std::byte>(threads * buffer_bytes),
-          .marks_bytes = marks_bytes,
-          .buffer_bytes = buffer_bytes,
+          .marks = carver.take<std::uint8_t>(threads * room),
+          .positions = carver.take<Position>(threads * room),
+          .buffers = carver.take<std::byte>(threads * room * element_bytes_),
+          .room = room,
           .bytes = carver.bytes()};
 }
 
-Chain::Link Chain::first_link(Run& run, const Layout& layout, std::size_t worker, Carry start) {
+Chain::Link Chain::first_link(Run& run, const Layout& layout, std::size_t worker,
+                              Carry start) const {
   Link link;
-  link.marks = layout.marks + (worker * layout.marks_bytes);
-  link.buffer = layout.buffers + (worker * layout.buffer_bytes);
+  link.marks = layout.marks + (worker * layout.room);
+  link.positions = layout.positions + (worker * layout.room);
+  link.buffer = layout.buffers + (worker * layout.room * element_bytes_);
   link.run_ = &run;
   link.carry_ = start;
   return link;

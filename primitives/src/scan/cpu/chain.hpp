@@ -18,6 +18,9 @@ namespace upsweep::detail {
 
 inline constexpr std::size_t kBlockLength = 16 * kKiB;
 
+/// Of an element in its block.
+using Position = std::uint16_t;
+
 /// The bits of a running total, of whatever type.
 using Carry = std::uint64_t;
 using JoinCarries = Carry (*)(Carry, Carry);
@@ -25,6 +28,9 @@ using JoinCarries = Carry (*)(Carry, Carry);
 struct Block {
   std::size_t begin;
   std::size_t length;
+
+  [[nodiscard]] std::size_t end() const { return begin + length; }
+  [[nodiscard]] ConstSpan of(ConstSpan array) const { return array.slice(begin, end()); }
 };
 
 /// How many threads are worth waking for one pass over an array.
@@ -62,8 +68,9 @@ class Chain {
     /// that block, so this must come after `before`.
     std::ptrdiff_t claim_next();
 
-    /// This thread's own: a byte per element, and room for the block and one vector more.
+    /// This thread's own, each with room for the block and one vector more.
     std::uint8_t* marks = nullptr;
+    Position* positions = nullptr;
     std::byte* buffer = nullptr;
     /// No other thread is at work, so `before` never waits.
     bool alone = false;
@@ -110,16 +117,16 @@ class Chain {
   struct Layout {
     std::span<Slot> slots;
     int threads;
-    /// Each thread has `marks_bytes` of marks, and `buffer_bytes` of buffer.
+    /// Each thread has `room` elements of these three.
     std::uint8_t* marks;
+    Position* positions;
     std::byte* buffers;
-    std::size_t marks_bytes;
-    std::size_t buffer_bytes;
+    std::size_t room;
     std::size_t bytes;
   };
 
   [[nodiscard]] Layout lay_out(std::size_t length, void* memory) const;
-  static Link first_link(Run& run, const Layout& layout, std::size_t worker, Carry start);
+  Link first_link(Run& run, const Layout& layout, std::size_t worker, Carry start) const;
 
   std::size_t element_bytes_;
   bool backward_;

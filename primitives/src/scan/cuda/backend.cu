@@ -12,32 +12,39 @@ class CudaScan final : public ScanBackend {
 
   void reserve(std::size_t capacity) override { memory_.reserve(capacity * size_of(config_.type)); }
 
-  void scan(ConstSpan input, Span output) override { run<false>(input, output, input.length, {}); }
-
-  void scan_rows(ConstSpan input, const Rows& rows, Span output) override {
-    run<true>(input, output, rows.count * rows.length, {.rows = rows});
+  void scan(ConstSpan input, Span output) override {
+    run<false>(input, output, tiling_of(input.length), {});
   }
 
-  void scan_by_flags(ConstSpan input, ConstSpan flags, Span output) override {
-    run<true>(input, output, input.length, {.flags = Integers::of(flags)});
+  void scan_rows(ConstSpan input, const Rows& rows, Span output) override {
+    run<true>(input, output, tiling_of(rows.count * rows.length), {.rows = rows});
+  }
+
+  void scan_by_flags(ConstSpan input, const FlagSource& flags, Span output) override {
+    run<true>(input, output, tiling_of(input.length), {.flags = Flags::of(flags)});
   }
 
   void scan_by_offsets(ConstSpan input, ConstSpan offsets, Span output) override {
-    run<true>(input, output, input.length,
-              {.offsets = Integers::of(offsets), .bad_offsets = queue_.fault(kBadOffsets)});
+    const Tiling tiling = tiling_of(input.length);
+    run<true>(input, output, tiling, {.offsets = {offsets, tiling, queue_.fault(kBadOffsets)}});
   }
 
  private:
+  [[nodiscard]] Tiling tiling_of(std::size_t length) const {
+    return Tiling::of(queue_.gpu(), length, size_of(config_.type), config_.backward);
+  }
+
   template <bool kSegmented>
-  void run(ConstSpan input, Span output, std::size_t length, const Segments& segments) {
-    const Tiling tiling = Tiling::of(queue_.gpu(), length, size_of(config_.type), config_.backward);
-    const Shape shape{.blocks = tiling.tiles(),
-                      .threads = kTileThreads,
-                      .shared_bytes = tiling.tile_bytes() + (kSegmented ? tiling.mark_bytes() : 0)};
+  void run(ConstSpan input, Span output, const Tiling& tiling, const Segments& segments) {
+    Shape shape = marked_shape(tiling, segments.offsets.blocks(tiling));
+    if (!kSegmented) shape.shared_bytes = tiling.tile_bytes();
+    const ScanInput source{.data = input.data,
+                           .is_narrow = size_of(input.type) < size_of(config_.type),
+                           .is_signed = !is_unsigned(config_.type)};
     with_operator(config_, [&]<class Operator>(const Operator& op) {
       using T = typename Operator::Element;
-      launch(queue_, scan_tiles<Operator, kSegmented>, shape, op, config_.exclusive, tiling,
-             input.as<T>(), output.as<T>(), segments, memory_.board());
+      launch(queue_, scan_tiles<Operator, kSegmented>, shape, op, config_.exclusive, tiling, source,
+             output.as<T>(), segments, memory_.board());
     });
   }
 

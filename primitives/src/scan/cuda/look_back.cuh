@@ -3,9 +3,11 @@
 // Tiles form groups of 32. Each tile posts its total and joins those before it in its group by a
 // fixed tree. A group's last tile posts the group's total, and later its prefix: the total of all
 // groups so far. Groups are joined strictly left to right, so whichever prefix a tile finds first,
-// it gets the same bits. As in CUB, a block waits only for blocks with lower numbers.
+// it gets the same bits. As in CUB, a block waits only for blocks with lower numbers; and for
+// none beyond the nearest restart, unless others count on it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <cub/block/block_scan.cuh>
@@ -58,6 +60,7 @@ struct Board {
   Slot* groups;
 };
 
+/// Two boards, for kernels that look back for two things.
 class BoardMemory {
  public:
   explicit BoardMemory(CudaQueue& queue) : queue_(queue), scratch_(queue) {}
@@ -67,29 +70,35 @@ class BoardMemory {
     const std::size_t tiles = Tiling::most_tiles(queue_.gpu(), bytes);
     if (tiles <= tiles_) return;
     tiles_ = 0;
-    Carver sizes;
-    carve(sizes, tiles);
-    scratch_.reserve(sizes.bytes());
+    scratch_.reserve(carve(nullptr, tiles));
     queue_.fill(scratch_.data(), 0, scratch_.bytes());
-    Carver carver(scratch_.data());
-    board_ = carve(carver, tiles);
+    carve(scratch_.data(), tiles);
     tiles_ = tiles;
   }
 
-  [[nodiscard]] Board board() const { return board_; }
+  [[nodiscard]] Board board() const { return boards_[0]; }
+  [[nodiscard]] Board second_board() const { return boards_[1]; }
 
  private:
-  static Board carve(Carver& carver, std::size_t tiles) {
-    return {.last_run = carver.take<std::uint64_t>(1),
-            .tiles = carver.take<Slot>(tiles),
-            .groups = carver.take<Slot>(ceil_div(tiles, kWarpSize))};
+  /// Returns the bytes that the boards take.
+  std::size_t carve(void* memory, std::size_t tiles) {
+    Carver carver(memory);
+    for (Board& each : boards_) {
+      each = {.last_run = carver.take<std::uint64_t>(1),
+              .tiles = carver.take<Slot>(tiles),
+              .groups = carver.take<Slot>(ceil_div(tiles, kWarpSize))};
+    }
+    return carver.bytes();
   }
 
   CudaQueue& queue_;
   Scratch scratch_;
   std::size_t tiles_ = 0;
-  Board board_{};
+  std::array<Board, 2> boards_{};
 };
+
+/// Which threads use what a look-back finds.
+enum class Askers : std::uint8_t { all, those_that_restart };
 
 template <class Operator>
 class LookBack {
@@ -98,14 +107,19 @@ class LookBack {
   using Total = Partial<Value>;
 
   /// Construct it first, so that the run's number arrives while the tile loads.
-  __device__ explicit LookBack(const Board& board)
-      : board_(board), last_run_(gridDim.x > 1 && threadIdx.x < kWarpSize ? *board.last_run : 0) {}
+  __device__ LookBack(const Board& board, const Tiling& tiling)
+      : board_(board),
+        tiles_(tiling.tiles),
+        last_run_(tiles_ > 1 && threadIdx.x < kWarpSize ? *board.last_run : 0) {}
 
-  /// Joins the totals of all earlier threads of the launch. Every thread calls it, once.
-  __device__ Value exclusive_scan(Total own) {
+  /// Joins the totals of all earlier threads of the launch. Every thread calls it, once. Two
+  /// look-backs with one operator need a barrier between them.
+  __device__ Value exclusive_scan(Total own, Askers askers = Askers::all) {
     using BlockScan = cub::BlockScan<Total, kTileThreads, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ typename BlockScan::TempStorage storage;
-    auto before_tile = [this](Total tile) { return gridDim.x == 1 ? nothing() : exchange(tile); };
+    auto before_tile = [&](Total tile) {
+      return tiles_ == 1 ? nothing() : exchange(tile, askers == Askers::all || tile.restarts != 0);
+    };
     Total before;
     BlockScan(storage).ExclusiveScan(own, before, Join{}, before_tile);
     return before.value;
@@ -126,29 +140,52 @@ class LookBack {
   __device__ static Total nothing() { return {Operator::kNeutral, 0}; }
 
   /// Posts this tile's total, and returns that of all earlier tiles. Runs on the first warp.
-  __device__ Total exchange(Total tile) const {
+  __device__ Total exchange(Total tile, bool is_asked) const {
     __shared__ typename WarpScan::TempStorage storage;
     WarpScan warp(storage);
     const unsigned lane = threadIdx.x;
     const unsigned rank = blockIdx.x % kWarpSize;
     const unsigned group = blockIdx.x / kWarpSize;
     const bool posts_group = rank == kLastLane && lane == kLastLane;
+    const bool is_last = blockIdx.x == tiles_ - 1;
+    const bool hears_all = rank == kLastLane || is_last;
 
     if (lane == rank) board_.tiles[blockIdx.x].store(to_slot(tile));
+    if (!is_asked && !hears_all) return nothing();
     const Slot first_look = look_at_groups(group);
-    const Total member = lane < rank ? wait_for(board_.tiles[blockIdx.x - rank + lane]) : tile;
+    const Total member = wait_for_members(tile, hears_all);
     Total through_tile;
     Total before_tile;
     warp.Scan(member, through_tile, before_tile, nothing(), Join{});
     if (posts_group) board_.groups[group].store(to_slot(through_tile));
+    before_tile = warp.Broadcast(before_tile, rank);
+    if (before_tile.restarts != 0 && !hears_all) return before_tile;
 
-    const Total before_group = join_groups(warp, group, first_look);
+    const std::uint64_t enough = Slot::kIsPrefix | (hears_all ? 0 : Slot::kRestarts);
+    const Total before_group = join_groups(warp, group, first_look, enough);
     if (posts_group) {
       board_.groups[group].store(to_slot(Join{}(before_group, through_tile), Slot::kIsPrefix));
     }
     // The last tile has now heard from all the others, so they have all read the run's number.
-    if (blockIdx.x == gridDim.x - 1 && lane == 0) *board_.last_run = run();
-    return warp.Broadcast(Join{}(before_group, before_tile), rank);
+    if (is_last && lane == 0) *board_.last_run = run();
+    return Join{}(before_group, before_tile);
+  }
+
+  /// Each lane gets the total of a tile of the group, up to this one. Before a restart it may be
+  /// anything.
+  __device__ Total wait_for_members(Total tile, bool hears_all) const {
+    const unsigned rank = blockIdx.x % kWarpSize;
+    const bool is_earlier = threadIdx.x < rank;
+    const Slot* source = board_.tiles + (blockIdx.x - rank + threadIdx.x);
+    Slot slot = is_earlier ? source->load() : to_slot(tile);
+    while (true) {
+      const bool posted = is_posted(slot);
+      const unsigned missing = __ballot_sync(kFullWarp, !posted);
+      const bool restarts = is_earlier && posted && (slot.tag & Slot::kRestarts) != 0;
+      if (missing == 0 || __ballot_sync(kFullWarp, restarts && !hears_all) > missing) break;
+      if (!posted) slot = source->load();
+    }
+    return from_slot(slot);
   }
 
   /// The lanes hold the 32 groups before `group`, in order.
@@ -157,11 +194,13 @@ class LookBack {
     return board_.groups[group + threadIdx.x - kWarpSize].load();
   }
 
-  __device__ Total join_groups(WarpScan& warp, unsigned group, Slot slot) const {
+  /// Starts from the nearest group whose tag has a bit of `enough`.
+  __device__ Total join_groups(WarpScan& warp, unsigned group, Slot slot,
+                               std::uint64_t enough) const {
     unsigned prefixes;
     while (true) {
       const bool posted = is_posted(slot);
-      prefixes = __ballot_sync(kFullWarp, posted && (slot.tag & Slot::kIsPrefix) != 0);
+      prefixes = __ballot_sync(kFullWarp, posted && (slot.tag & enough) != 0);
       // True when there is a prefix nearer than every group that has yet to post.
       if (prefixes > __ballot_sync(kFullWarp, !posted)) break;
       if (!posted || prefixes == 0) slot = look_at_groups(group);
@@ -174,12 +213,6 @@ class LookBack {
       total = Join{}(total, warp.Broadcast(own, lane));
     }
     return total;
-  }
-
-  __device__ Total wait_for(const Slot& source) const {
-    Slot slot = source.load();
-    while (!is_posted(slot)) slot = source.load();
-    return from_slot(slot);
   }
 
   __device__ std::uint64_t run() const { return last_run_ + Slot::kRun; }
@@ -198,6 +231,7 @@ class LookBack {
   }
 
   Board board_;
+  unsigned tiles_;
   std::uint64_t last_run_;
 };
 

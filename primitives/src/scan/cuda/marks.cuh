@@ -1,4 +1,5 @@
-// A bit for each element of a tile: where a scan restarts, or what a compaction keeps.
+// A bit for each element of a tile: where a scan restarts, where a segment ends, or what a
+// compaction keeps.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +18,44 @@ struct Integers {
   static Integers of(ConstSpan span) {
     return {span.data, span.length, static_cast<unsigned>(size_of(span.type))};
   }
+
+  /// Calls `visitor` with `data`, as a pointer to integers of the right width.
+  template <class Visitor>
+  __device__ void visit(const Visitor& visitor) const {
+    if (bytes == 4) {
+      visitor(static_cast<const std::uint32_t*>(data));
+    } else if (bytes == 8) {
+      visitor(static_cast<const std::uint64_t*>(data));
+    } else if (bytes == 2) {
+      visitor(static_cast<const std::uint16_t*>(data));
+    } else {
+      visitor(static_cast<const std::uint8_t*>(data));
+    }
+  }
 };
+
+/// For a kernel that holds a tile, and its marks behind it.
+inline Shape marked_shape(const Tiling& tiling, std::size_t blocks) {
+  return {.blocks = blocks,
+          .threads = kTileThreads,
+          .shared_bytes = tiling.tile_bytes() + tiling.mark_bytes()};
+}
+
+/// Threads with consecutive packs of `T` form a pool, whose marks fill one word.
+template <class T>
+__device__ bool leads_pool() {
+  return threadIdx.x % (kWarpSize / kLanes<T>) == 0;
+}
+
+/// Gives the leader of each pool that word. Called by the whole warp.
+template <class T>
+__device__ unsigned pool_marks(unsigned bits) {
+#pragma unroll
+  for (unsigned distance = 1; distance * kLanes<T> < kWarpSize; distance *= 2) {
+    bits |= __shfl_down_sync(kFullWarp, bits, distance) << (distance * kLanes<T>);
+  }
+  return bits;
+}
 
 /// In shared memory. Marks that other threads set are visible after the next barrier.
 class Marks {
@@ -54,59 +92,7 @@ class Marks {
     if (const auto high = static_cast<unsigned>(shifted >> kWarpSize)) atomicOr(word + 1, high);
   }
 
-  /// Marks element `i` < `count` if flag `from + i` is not zero. Called by the whole block.
-  __device__ void read_flags(const Integers& flags, std::size_t from, unsigned count) const {
-    clear();
-    if (flags.bytes == 1) {
-      read_flags(static_cast<const std::uint8_t*>(flags.data) + from, count);
-    } else {
-      read_flags(static_cast<const std::uint32_t*>(flags.data) + from, count);
-    }
-  }
-
  private:
-  template <class Flag>
-  __device__ void read_flags(const Flag* flags, unsigned count) const {
-    constexpr unsigned kBatch = sizeof(Flag) == 1 ? 3 : 5;
-    // All but a few flags at each end lie in aligned packs.
-    const unsigned head = min(count, bytes_to_alignment(flags) / unsigned{sizeof(Flag)});
-    const unsigned whole = (count - head) / kLanes<Flag>;
-    const unsigned loose = threadIdx.x < head ? threadIdx.x : threadIdx.x + (whole * kLanes<Flag>);
-    const Flag loose_flag = loose < count ? flags[loose] : 0;
-
-    const auto* packs = reinterpret_cast<const uint4*>(flags + head);
-#pragma unroll 1
-    for (unsigned first = threadIdx.x; first < whole; first += kBatch * kTileThreads) {
-      uint4 batch[kBatch];
-#pragma unroll
-      for (unsigned k = 0; k < kBatch; ++k) {
-        const unsigned pack = first + (k * kTileThreads);
-        batch[k] = pack < whole ? __ldcs(packs + pack) : uint4{};
-      }
-#pragma unroll
-      for (unsigned k = 0; k < kBatch; ++k) {
-        set(head + ((first + (k * kTileThreads)) * kLanes<Flag>), non_zero_lanes<Flag>(batch[k]));
-      }
-    }
-    if (loose_flag != 0) set(loose);
-  }
-
-  template <class Flag>
-  __device__ static unsigned non_zero_lanes(uint4 pack) {
-    const Pack<unsigned> words = unpack<unsigned>(pack);
-    unsigned bits = 0;
-#pragma unroll
-    for (unsigned i = 0; i < words.size(); ++i) {
-      if constexpr (sizeof(Flag) == 1) {
-        // The product gathers the lowest bit of each byte in the top four bits.
-        bits |= (__vsetne4(words[i], 0) * 0x10204080U) >> 28 << (4 * i);
-      } else {
-        bits |= (words[i] != 0 ? 1U : 0U) << i;
-      }
-    }
-    return bits;
-  }
-
   unsigned* words_;
   unsigned word_count_;
 };

@@ -1,113 +1,216 @@
-// Finds, checks and marks the segment offsets that fall in a tile.
+// Checks segment offsets, and finds those that fall in a tile.
+//
+// Tiles divide the elements evenly, but not the segments, since any number can be empty. So the
+// work that every segment needs is divided apart from them: each block checks an equal slice of
+// the offsets.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
+#include "runtime/cuda/fault.hpp"
 #include "scan/cuda/marks.cuh"
 #include "scan/cuda/tile.cuh"
 
 namespace upsweep::detail {
 
-/// Each tile takes a share of the offsets that reaches at least to where the next tile's begins. So
-/// even offsets that are out of order, and mislead the search, all get checked.
+/// The offsets from `low` up to `high`.
+struct OffsetRange {
+  std::size_t low;
+  std::size_t high;
+};
+
+/// Whatever the offsets hold, it reads none but them, and names no segment that does not exist.
 template <class Offset>
 class OffsetReader {
  public:
-  __device__ OffsetReader(const Integers& offsets, const Tiling& tiling)
-      : offsets_(static_cast<const Offset*>(offsets.data)),
-        length_(offsets.length),
-        tiling_(tiling) {}
+  __device__ OffsetReader(const Offset* offsets, std::size_t length)
+      : offsets_(offsets), segments_(length - 1) {}
 
-  /// Marks element `i` of the tile if an offset is `origin + i`. Called by the whole block; returns
-  /// false on the threads that meet a bad offset.
-  [[nodiscard]] __device__ bool mark(const Marks& marks, const TileRange& range,
-                                     std::size_t origin) const {
-    __shared__ Interval share;
-    const unsigned warp = threadIdx.x / kWarpSize;
-    const bool leads_warp = threadIdx.x % kWarpSize == 0;
+  /// Checks the block's slice with the threads from `first_thread` on, and calls
+  /// `on_empty(segment)` for its empty segments. Returns false where it meets a bad offset.
+  template <class OnEmpty>
+  [[nodiscard]] __device__ bool check(const Tiling& tiling, unsigned slice, unsigned first_thread,
+                                      const OnEmpty& on_empty) const {
     bool valid = true;
-    if (warp == 0) {
-      const std::size_t low = range.is_first ? 0 : bracket(origin).low;
-      if (leads_warp) share.low = low;
-    } else if (warp == 1) {
-      const std::size_t high = range.is_last ? length_ : bracket(origin + tiling_.elements).high;
-      if (leads_warp) share.high = high;
-    } else if (range.is_first && threadIdx.x == kTileThreads - 1) {
-      valid = at(0) == 0 && at(length_ - 1) == tiling_.length;
+    if (threadIdx.x == kTileThreads - 1) {
+      if (blockIdx.x == 0) valid = at(0) == 0 && at(segments_) == tiling.length;
+      const OffsetRange later = slice_of(tiling, slice, blockIdx.x + tiling.lead);
+      prefetch(offsets_, later.low * sizeof(Offset), (later.high - later.low) * sizeof(Offset));
     }
-    marks.clear();  // its barrier also publishes the share
-    if (threadIdx.x == 0) prefetch_later_share(share);
-
-    const std::size_t end = share.high;
-#pragma unroll 1
-    for (std::size_t first = share.low; first < end; first += kBatch * kTileThreads) {
-      valid &= mark_batch(marks, first, end, origin, range.count);
-    }
+    for_each_segment(slice_of(tiling, slice, blockIdx.x), first_thread,
+                     [&](std::size_t segment, Offset start, Offset end) {
+                       valid &= start <= end;
+                       if (start == end) on_empty(segment);
+                     });
     return valid;
   }
 
- private:
-  /// The offsets that a thread has in flight.
-  static constexpr unsigned kBatch = sizeof(Offset) == 4 ? 6 : 3;
-
-  struct Interval {
-    std::size_t low;
-    std::size_t high;
-  };
-
-  [[nodiscard]] __device__ Offset at(std::size_t index) const { return __ldg(offsets_ + index); }
-
-  __device__ bool mark_batch(const Marks& marks, std::size_t first, std::size_t end,
-                             std::size_t origin, unsigned elements) const {
-    // The last offset is only ever a segment's end.
-    const auto count = static_cast<unsigned>(
-        min(min(end, length_ - 1) - first, std::size_t{kBatch * kTileThreads}));
-    const Offset* own = offsets_ + first + threadIdx.x;
-    Offset starts[kBatch] = {};
-    Offset ends[kBatch] = {};
-#pragma unroll
-    for (unsigned k = 0; k < kBatch; ++k) {
-      if (threadIdx.x + (k * kTileThreads) < count) {
-        starts[k] = __ldg(own + (k * kTileThreads));
-        ends[k] = __ldg(own + (k * kTileThreads) + 1);
-      }
-    }
-    bool valid = true;
-#pragma unroll
-    for (unsigned k = 0; k < kBatch; ++k) {
-      valid &= starts[k] <= ends[k];
-      const std::uint64_t element = starts[k] - origin;
-      if (starts[k] < ends[k] && element < elements) marks.set(static_cast<unsigned>(element));
-    }
-    return valid;
-  }
-
-  /// Bounds the number of offsets below `value`. A whole warp searches, 32 ways at each step, until
-  /// reading the few that are left costs less than another step.
-  [[nodiscard]] __device__ Interval bracket(std::uint64_t value) const {
+  /// Bounds the number of segments that end below `value`. A whole warp searches, 32 ways at each
+  /// step, until reading the few that are left costs less than another step.
+  [[nodiscard]] __device__ OffsetRange bracket(std::uint64_t value) const {
     std::size_t low = 0;
-    std::size_t high = length_;
+    std::size_t high = segments_;
     while (high - low > 2 * kTileThreads) {
       const std::size_t step = ceil_div(high - low, kWarpSize);
-      const std::size_t probe = low + (((threadIdx.x % kWarpSize) + 1) * step) - 1;
-      low += step * __popc(__ballot_sync(kFullWarp, probe < high && at(probe) < value));
+      const std::size_t probe = low + (((threadIdx.x % kWarpSize) + 1) * step);
+      low += step * __popc(__ballot_sync(kFullWarp, probe <= high && at(probe) < value));
       high = min(high, low + step - 1);
     }
     return {low, high};
   }
 
-  /// Guesses that the tiles ahead have as many offsets each as the average tile.
-  __device__ void prefetch_later_share(Interval share) const {
-    const auto distance = static_cast<std::size_t>(__fdividef(length_, gridDim.x) * tiling_.lead);
-    const std::size_t later = tiling_.backward ? share.low - distance : share.low + distance;
-    const std::size_t count = share.high - share.low;
-    if (count > 2 * tiling_.elements || later >= length_) return;
-    prefetch(offsets_, later * sizeof(Offset), min(count, length_ - later) * sizeof(Offset));
+  /// Calls `visit(i, segment)` for each segment of `share` that is not empty and ends at
+  /// `origin + i`, for an `i` < `count`.
+  template <class Visit>
+  __device__ void for_each_end(OffsetRange share, std::size_t origin, unsigned count,
+                               const Visit& visit) const {
+    if (share.high > share.low + (kCrowded * (count + kTileThreads))) {
+      return search_ends(share, origin, count, visit);
+    }
+    for_each_segment(share, 0, [&](std::size_t segment, Offset start, Offset end) {
+      const std::uint64_t i = end - origin;
+      if (start < end && i < count) visit(static_cast<unsigned>(i), segment);
+    });
+  }
+
+ private:
+  /// The segments that a thread has in flight.
+  static constexpr unsigned kBatch = sizeof(Offset) == 4 ? 6 : 3;
+  /// With this many segments per element, searching beats reading them all.
+  static constexpr unsigned kCrowded = 8;
+
+  [[nodiscard]] __device__ Offset at(std::size_t index) const { return __ldg(offsets_ + index); }
+
+  /// Slices go the way of the tiles, so that a block's slice is often near its tile's segments.
+  [[nodiscard]] __device__ OffsetRange slice_of(const Tiling& tiling, unsigned slice,
+                                                unsigned block) const {
+    const std::size_t low = min(std::size_t{block} * slice, segments_);
+    const std::size_t high = min(low + slice, segments_);
+    return tiling.backward ? OffsetRange{segments_ - high, segments_ - low}
+                           : OffsetRange{low, high};
+  }
+
+  template <class Visit>
+  __device__ void for_each_segment(OffsetRange range, unsigned first_thread,
+                                   const Visit& visit) const {
+    const unsigned threads = kTileThreads - first_thread;
+#pragma unroll 1
+    for (std::size_t first = range.low + (threadIdx.x - first_thread); first < range.high;
+         first += kBatch * threads) {
+      const auto left = static_cast<unsigned>(range.high - first);
+      const Offset* const own = offsets_ + first;
+      Offset starts[kBatch] = {};
+      Offset ends[kBatch] = {};
+#pragma unroll
+      for (unsigned k = 0; k < kBatch; ++k) {
+        if (k * threads >= left) continue;
+        starts[k] = __ldg(own + (k * threads));
+        ends[k] = __ldg(own + (k * threads) + 1);
+      }
+#pragma unroll
+      for (unsigned k = 0; k < kBatch; ++k) {
+        if (k * threads < left) visit(first + (k * threads), starts[k], ends[k]);
+      }
+    }
+  }
+
+  /// Each thread takes consecutive positions, and leaps from one end to the next.
+  template <class Visit>
+  __device__ void search_ends(OffsetRange share, std::size_t origin, unsigned count,
+                              const Visit& visit) const {
+    const auto each = static_cast<unsigned>(ceil_div(count, kTileThreads));
+    const std::size_t stop = origin + min(count, (threadIdx.x + 1) * each);
+    std::size_t from = max(origin + (threadIdx.x * each), std::size_t{1});
+    std::size_t segment = share.low;
+    while (from < stop) {
+      segment = first_failing(segment, share.high, [&](std::size_t s) { return at(s + 1) < from; });
+      if (segment == share.high) return;
+      const std::size_t end = at(segment + 1);
+      if (end < stop) visit(static_cast<unsigned>(end - origin), segment);
+      from = min(end, stop) + 1;
+    }
   }
 
   const Offset* offsets_;
-  std::size_t length_;
-  Tiling tiling_;
+  std::size_t segments_;
+};
+
+/// Offsets of either width, or none. Every thread of a block makes every call.
+class SegmentOffsets {
+ public:
+  SegmentOffsets() = default;
+
+  SegmentOffsets(ConstSpan offsets, const Tiling& tiling, Fault bad_offsets)
+      : offsets_(Integers::of(offsets)),
+        slice_(static_cast<unsigned>(std::clamp<std::size_t>(
+            ceil_div(offsets.length - 1, tiling.tiles), 1, std::max(tiling.elements, 4096U)))),
+        bad_offsets_(bad_offsets) {}
+
+  /// Blocks beyond the tiles only call `check`.
+  [[nodiscard]] std::size_t blocks(const Tiling& tiling) const {
+    if (offsets_.length == 0) return tiling.tiles;
+    return std::max<std::size_t>(tiling.tiles, ceil_div(offsets_.length - 1, slice_));
+  }
+
+  struct Ignore {
+    __device__ void operator()(std::size_t /*segment*/) const {}
+  };
+
+  /// Checks the block's slice, and calls `on_empty(segment)` for its empty segments.
+  template <class OnEmpty = Ignore>
+  __device__ void check(const Tiling& tiling, const OnEmpty& on_empty = {}) const {
+    with_reader([&](const auto& reader) {
+      if (!reader.check(tiling, slice_, 0, on_empty)) bad_offsets_.raise();
+    });
+  }
+
+  /// Checks as above, and marks element `i` < `count` if a segment ends at `origin + i`.
+  template <class OnEmpty = Ignore>
+  __device__ void mark(const Marks& marks, const Tiling& tiling, std::size_t origin, unsigned count,
+                       const OnEmpty& on_empty = {}) const {
+    with_reader([&](const auto& reader) {
+      const unsigned warp = threadIdx.x / kWarpSize;
+      if (warp < 2) {
+        const std::size_t end = warp == 0 ? origin : origin + count - 1;
+        const OffsetRange below = reader.bracket(max(end, std::size_t{1}));
+        if (threadIdx.x == 0) share().low = below.low;
+        if (threadIdx.x == kWarpSize) share().high = min(below.high + 1, offsets_.length - 1);
+      } else if (!reader.check(tiling, slice_, 2 * kWarpSize, on_empty)) {
+        bad_offsets_.raise();
+      }
+      marks.clear();  // its barrier also publishes the share
+      reader.for_each_end(share(), origin, count,
+                          [&](unsigned i, std::size_t /*segment*/) { marks.set(i); });
+    });
+  }
+
+  /// After `mark`: calls `visit(i, segment)` for each element that it marked.
+  template <class Visit>
+  __device__ void for_each_end(std::size_t origin, unsigned count, const Visit& visit) const {
+    with_reader([&](const auto& reader) { reader.for_each_end(share(), origin, count, visit); });
+  }
+
+ private:
+  /// Includes the segments that end in the tile.
+  __device__ static OffsetRange& share() {
+    __shared__ OffsetRange range;
+    return range;
+  }
+
+  template <class Visitor>
+  __device__ void with_reader(const Visitor& visitor) const {
+    if (offsets_.bytes == 4) {
+      visitor(OffsetReader(static_cast<const std::uint32_t*>(offsets_.data), offsets_.length));
+    } else {
+      visitor(OffsetReader(static_cast<const std::uint64_t*>(offsets_.data), offsets_.length));
+    }
+  }
+
+  Integers offsets_;
+  /// The segments that each block checks.
+  unsigned slice_ = 0;
+  Fault bad_offsets_{};
 };
 
 }  // namespace upsweep::detail

@@ -1,9 +1,9 @@
-// Turns flags, offsets or rows into marks on the elements before which a scan restarts.
+// Turns flags, keys, offsets or rows into marks on the elements before which a scan restarts.
 #pragma once
 
 #include <cstdint>
 
-#include "runtime/cuda/fault.hpp"
+#include "scan/cuda/flags.cuh"
 #include "scan/cuda/marks.cuh"
 #include "scan/cuda/offsets.cuh"
 #include "scan/cuda/tile.cuh"
@@ -13,10 +13,9 @@ namespace upsweep::detail {
 
 /// Exactly one of `flags`, `offsets` and `rows` is set. Every thread of a block makes every call.
 struct Segments {
-  Integers flags{};
-  Integers offsets{};
+  Flags flags{};
+  SegmentOffsets offsets{};
   Rows rows{};
-  Fault bad_offsets{};
 
   template <class T>
   [[nodiscard]] __device__ Placement place(const Tiling& tiling, const TileRange& range) const {
@@ -40,16 +39,10 @@ struct Segments {
     const unsigned shift = tiling.backward ? 1 : 0;
     if (rows.count != 0) {
       mark_rows(marks, placement.period, placement.phase + shift);
-    } else if (flags.data != nullptr) {
-      prefetch_ahead(tiling, flags.data, flags.bytes);
-      marks.read_flags(flags, range.begin + shift, range.count - (range.is_last ? shift : 0));
+    } else if (flags.values.data != nullptr) {
+      flags.mark(marks, tiling, range.begin + shift, range.count);
     } else {
-      const bool valid =
-          offsets.bytes == 4
-              ? OffsetReader<std::uint32_t>(offsets, tiling).mark(marks, range, range.begin + shift)
-              : OffsetReader<std::uint64_t>(offsets, tiling)
-                    .mark(marks, range, range.begin + shift);
-      if (!valid) bad_offsets.raise();
+      offsets.mark(marks, tiling, range.begin + shift, range.count);
     }
   }
 

@@ -21,18 +21,21 @@ inline constexpr unsigned kTilesPerMultiprocessor = 5;
 inline constexpr unsigned kTilesPerMultiprocessor = 4;
 #endif
 
+__device__ inline uint4* dynamic_shared_memory() {
+  extern __shared__ uint4 dynamic_shared[];
+  return dynamic_shared;
+}
+
 /// The elements that a block works on.
 struct TileRange {
   std::size_t begin;
   unsigned count;
-  bool is_first;
   bool is_last;
 
   __device__ explicit TileRange(const Tiling& tiling, unsigned block = blockIdx.x) {
-    const unsigned index = tiling.backward ? gridDim.x - 1 - block : block;
+    const unsigned index = tiling.backward ? tiling.tiles - 1 - block : block;
     begin = std::size_t{index} * tiling.elements;
-    is_first = index == 0;
-    is_last = index == gridDim.x - 1;
+    is_last = index == tiling.tiles - 1;
     count = is_last ? static_cast<unsigned>(tiling.length - begin) : tiling.elements;
   }
 };
@@ -41,7 +44,7 @@ struct TileRange {
 /// waves; this keeps the memory busy while a wave computes.
 __device__ inline void prefetch_ahead(const Tiling& tiling, const void* array,
                                       unsigned element_bytes) {
-  if (threadIdx.x != 0 || blockIdx.x + tiling.lead >= gridDim.x) return;
+  if (threadIdx.x != 0 || blockIdx.x + tiling.lead >= tiling.tiles) return;
   const TileRange later(tiling, blockIdx.x + tiling.lead);
   prefetch(array, later.begin * element_bytes, later.count * element_bytes);
 }
@@ -69,10 +72,7 @@ class Tile {
   __device__ Tile(const Tiling& tiling, const TileRange& range, const Placement& placement)
       : tiling_(tiling), count_(range.count), placement_(placement) {}
 
-  [[nodiscard]] __device__ static uint4* packs() {
-    extern __shared__ uint4 dynamic_shared[];
-    return dynamic_shared;
-  }
+  [[nodiscard]] __device__ static uint4* packs() { return dynamic_shared_memory(); }
 
   [[nodiscard]] __device__ static T* elements() { return reinterpret_cast<T*>(packs()); }
 
@@ -96,9 +96,19 @@ class Tile {
         __pipeline_memcpy_async(elements() + i, array + placement_.of(i), sizeof(T));
       }
     } else {
-      load_through_registers(array, whole * kLanes<T>);
+      load_through_registers<16>(array, whole * kLanes<T>);
     }
     __pipeline_commit();
+  }
+
+  __device__ void start_loading(const T* array) const {
+    start_loading(array, [](unsigned /*pack*/) { return true; });
+  }
+
+  /// Loads 4-byte integers into a tile of 8-byte ones.
+  __device__ void load_widened(const std::int32_t* array, bool is_signed) const {
+    const T mask = is_signed ? ~T{0} : ~std::uint32_t{0};
+    load_through_registers<18>(array, 0, mask);
   }
 
   /// Fills the tile past the array's end.
@@ -134,20 +144,21 @@ class Tile {
     return placement_.keeps_packs && bytes_to_alignment(array) == 0 ? count_ / kLanes<T> : 0;
   }
 
-  /// Asynchronous copies move no less than four bytes.
-  __device__ void load_through_registers(const T* array, unsigned from) const {
-    constexpr unsigned kBatch = 16;
+  /// Asynchronous copies move no less than four bytes, and convert nothing.
+  template <unsigned kBatch, class Source>
+  __device__ void load_through_registers(const Source* array, unsigned from,
+                                         T mask = static_cast<T>(-1)) const {
     unsigned i = from + threadIdx.x;
 #pragma unroll 1
     for (; i + ((kBatch - 1) * kTileThreads) < count_; i += kBatch * kTileThreads) {
-      T batch[kBatch];
+      Source batch[kBatch];
 #pragma unroll
       for (unsigned k = 0; k < kBatch; ++k) batch[k] = array[placement_.of(i + (k * kTileThreads))];
 #pragma unroll
-      for (unsigned k = 0; k < kBatch; ++k) elements()[i + (k * kTileThreads)] = batch[k];
+      for (unsigned k = 0; k < kBatch; ++k) elements()[i + (k * kTileThreads)] = batch[k] & mask;
     }
 #pragma unroll 4
-    for (; i < count_; i += kTileThreads) elements()[i] = array[placement_.of(i)];
+    for (; i < count_; i += kTileThreads) elements()[i] = array[placement_.of(i)] & mask;
   }
 
   Tiling tiling_;

@@ -17,11 +17,13 @@ inline constexpr unsigned kPackBytes = 16;
 /// Tiles are cut from element 0 on, whatever the direction and the addresses, so the order of float
 /// operations depends only on the length and the GPU.
 struct Tiling {
-  std::size_t length;
+  std::size_t length = 0;
   /// Per thread. Odd, so that threads that each walk their own packs meet no bank conflicts.
   unsigned packs;
   /// Per tile.
   unsigned elements;
+  /// An empty array has one, which is empty.
+  unsigned tiles = 1;
   /// Each block asks the L2 cache to fetch the tile of the block this much later.
   unsigned lead;
   /// Block 0 takes the last tile, and walks it from its end.
@@ -31,21 +33,22 @@ struct Tiling {
     const std::size_t rounds = ceil_div(length * element_bytes, kRoundBytes);
     const std::size_t wanted = rounds <= kLoneTilePacks ? rounds : ceil_div(rounds, spread(gpu));
     const auto packs = static_cast<unsigned>(std::min(wanted | 1U, most_packs(gpu)));
-    return {.length = length,
-            .packs = packs,
-            .elements = static_cast<unsigned>(packs * kRoundBytes / element_bytes),
-            .lead = static_cast<unsigned>(lead_bytes(gpu) / (packs * kRoundBytes)),
-            .backward = backward};
+    Tiling tiling{.packs = packs,
+                  .elements = static_cast<unsigned>(packs * kRoundBytes / element_bytes),
+                  .lead = static_cast<unsigned>(lead_bytes(gpu) / (packs * kRoundBytes)),
+                  .backward = backward};
+    tiling.cover(length);
+    return tiling;
+  }
+
+  UPSWEEP_HOST_DEVICE void cover(std::size_t array_length) {
+    length = array_length;
+    tiles = length == 0 ? 1 : static_cast<unsigned>(ceil_div(length, elements));
   }
 
   /// No array of up to `bytes` has more tiles.
   static std::size_t most_tiles(const Gpu& gpu, std::size_t bytes) {
     return std::max(spread(gpu), ceil_div(bytes, most_packs(gpu) * kRoundBytes));
-  }
-
-  /// An empty array has one tile, which is empty.
-  [[nodiscard]] std::size_t tiles() const {
-    return std::max<std::size_t>(1, ceil_div(length, elements));
   }
 
   [[nodiscard]] UPSWEEP_HOST_DEVICE unsigned tile_bytes() const { return packs * kRoundBytes; }

@@ -2,7 +2,7 @@ package io.upsweep;
 
 import io.upsweep.internal.NativePlans;
 
-/** Configures the keeping of an array's flagged elements. */
+/** Configures the keeping of an array's flagged elements, or of one of each run of equal ones. */
 public final class Compact extends Configuration<CompactPlan> {
   private Compact(Type type, int flags) {
     super(type, flags, 0);

@@ -1,5 +1,7 @@
 package io.upsweep;
 
+import java.util.function.Consumer;
+
 /**
  * A configuration with its kernels picked and its scratch reserved. A run within the planned
  * capacity allocates nothing; a longer one grows the plan. Runs are calls on the plan's device.
@@ -42,5 +44,13 @@ public abstract class Plan implements AutoCloseable {
 
   final long address(Call call) {
     return handle == null ? call.plans.borrow(configuration) : handle.admit("plan", device);
+  }
+
+  /** Gives {@code run} an array for its count, and waits for that. */
+  final long awaitCount(Consumer<LongArray> run) {
+    try (LongArray count = device.longs(1)) {
+      run.accept(count);
+      return count.get(0);
+    }
   }
 }

@@ -4,11 +4,12 @@ package io.upsweep;
  * The one-call forms of the primitives, which every {@link Device} has. They cover the common
  * cases; {@link #cached} gives every option and way to run.
  */
-public sealed interface Primitives permits Device {
+public sealed interface Primitives extends SegmentPrimitives permits Device {
   /**
    * Returns a plan that needs no capacity and no closing. Each run borrows from the device's cache,
    * which holds at most 32 plans and 256 MiB, and which scopes leave alone.
    */
+  @Override
   <P extends Plan> P cached(Configuration<P> configuration);
 
   /** Sorts in place, ascending. */
@@ -38,9 +39,9 @@ public sealed interface Primitives permits Device {
     inclusiveScan(data, data, op);
   }
 
-  /** Scans, counting each element in its own result. */
+  /** Scans, counting each element in its own result. Ints may be scanned into longs. */
   default void inclusiveScan(DeviceArray input, DeviceArray output, Op op) {
-    cached(Scan.of(typeOf("input", input), op)).run(input, output);
+    cached(Scan.between(input, output, op)).run(input, output);
   }
 
   /** Scans in place, leaving each element out of its own result. */
@@ -48,9 +49,9 @@ public sealed interface Primitives permits Device {
     exclusiveScan(data, data, op);
   }
 
-  /** Scans, leaving each element out of its own result. */
+  /** Scans, leaving each element out of its own result. Ints may be scanned into longs. */
   default void exclusiveScan(DeviceArray input, DeviceArray output, Op op) {
-    cached(Scan.of(typeOf("input", input), op).exclusive()).run(input, output);
+    cached(Scan.between(input, output, op).exclusive()).run(input, output);
   }
 
   /** Waits for the reduction, and returns it in the wrapper class of the element type. */
@@ -76,11 +77,6 @@ public sealed interface Primitives permits Device {
   /** Waits for the reduction, and returns it. */
   default double reduce(DoubleArray input, Op op) {
     return reduce((DeviceArray) input, op).doubleValue();
-  }
-
-  /** Keeps the flagged elements as {@link CompactPlan} does, waits, and returns their number. */
-  default long compact(DeviceArray input, DeviceArray flags, DeviceArray output) {
-    return cached(Compact.of(typeOf("input", input))).run(input, flags, output);
   }
 
   /**

@@ -2,7 +2,7 @@ package io.upsweep;
 
 import io.upsweep.internal.NativePlans;
 
-/** Configures the sum, product, minimum or maximum of an array. */
+/** Configures the sum, product, minimum or maximum of an array, or of each of its segments. */
 public final class Reduce extends Configuration<ReducePlan> {
   private final Op op;
 

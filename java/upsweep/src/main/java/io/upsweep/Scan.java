@@ -16,6 +16,12 @@ public final class Scan extends Configuration<ScanPlan> {
     return new Scan(type, op, 0);
   }
 
+  /** Returns the scan that suits two arrays: of longs if it goes from ints to longs. */
+  static Scan between(DeviceArray input, DeviceArray output, Op op) {
+    boolean widens = input instanceof IntArray && output instanceof LongArray;
+    return of(widens ? Type.LONG : Checks.notNull("input", input).type(), op);
+  }
+
   /** Leaves each element out of its own result; the first result is the operator's identity. */
   public Scan exclusive() {
     return new Scan(type, op, flags | EXCLUSIVE);

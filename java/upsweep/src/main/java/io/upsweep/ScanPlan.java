@@ -1,10 +1,12 @@
 package io.upsweep;
 
 import io.upsweep.internal.NativePlans;
+import io.upsweep.internal.NativeSegments;
 
 /**
  * Runs a {@link Scan}. Input and output have one length, and are the same array or do not overlap.
- * Float results have the same bits on every run.
+ * Float results have the same bits on every run. A plan for longs also takes an input of ints,
+ * which it widens.
  */
 public final class ScanPlan extends Plan {
   ScanPlan(Device device, Scan scan, Handle handle) {
@@ -49,6 +51,17 @@ public final class ScanPlan extends Plan {
           address(call),
           call.span("input", input),
           call.span("flags", flags),
+          call.span("output", output));
+    }
+  }
+
+  /** Scans each run of consecutive keys (any type, one per element) that have equal bits. */
+  public void runByKey(DeviceArray keys, DeviceArray input, DeviceArray output) {
+    try (Call call = device().call()) {
+      NativeSegments.scanByKey(
+          address(call),
+          call.span("keys", keys),
+          call.span("input", input),
           call.span("output", output));
     }
   }

@@ -1,0 +1,25 @@
+// The reduction of segments, in one launch that divides the work by elements.
+#pragma once
+
+#include "reduce/backend.hpp"
+#include "scan/cuda/look_back.cuh"
+
+namespace upsweep::detail {
+
+class CudaSegmentedReduce {
+ public:
+  CudaSegmentedReduce(CudaQueue& queue, const ScanConfig& config)
+      : queue_(queue), config_(config), memory_(queue) {}
+
+  void reserve(std::size_t capacity) { memory_.reserve(capacity * size_of(config_.type)); }
+
+  void by_offsets(ConstSpan input, ConstSpan offsets, Span results);
+  void by_key(const KeyedReduction& job);
+
+ private:
+  CudaQueue& queue_;
+  ScanConfig config_;
+  BoardMemory memory_;
+};
+
+}  // namespace upsweep::detail
