@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "runtime/budget.hpp"
 #include "runtime/call.hpp"
 
 namespace upsweep::detail {
@@ -26,7 +27,15 @@ void* Queue::allocate(std::size_t bytes) {
   if (allocations_until_failure > 0 && allocations_until_failure.fetch_sub(1) == 1) {
     throw OutOfMemory("a test made this allocation fail");
   }
-  void* memory = obtain_memory(bytes);
+  Budget& budget = Budget::of(*this);
+  budget.take(bytes);
+  void* memory = nullptr;
+  try {
+    memory = obtain_memory(bytes);
+  } catch (...) {
+    budget.give_back(bytes);
+    throw;
+  }
   bytes_live_ += bytes;
   ++allocations_;
   return memory;
@@ -43,6 +52,7 @@ void Queue::deallocate(void* memory, std::size_t bytes) noexcept {
   } catch (const Error&) {
     return_orphaned_memory(memory);
   }
+  Budget::of(*this).give_back(bytes);
 }
 
 void Queue::upload(const HostArray& source, void* destination) {

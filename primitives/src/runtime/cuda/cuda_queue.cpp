@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "runtime/backend.hpp"
+#include "runtime/budget.hpp"
 #include "runtime/cuda/context.hpp"
 #include "runtime/cuda/driver.hpp"
 #include "runtime/cuda/status.hpp"
@@ -110,6 +111,7 @@ void CudaQueue::order_after(Queue& other) {
 }
 
 void* CudaQueue::obtain_memory(std::size_t bytes) {
+  fit_pool_to_budget(*this, bytes);
   void* memory = nullptr;
   cudaError_t status = cudaMallocFromPoolAsync(&memory, bytes, gpu_.pool, stream());
   if (status == cudaErrorMemoryAllocation) {
