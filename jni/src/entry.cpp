@@ -6,6 +6,7 @@
 #include "strings.hpp"
 #include "upsweep/errors.hpp"
 #include "upsweep/kernel.hpp"
+#include "upsweep/streaming.hpp"
 
 namespace upsweep::jni {
 namespace {
@@ -23,6 +24,7 @@ const char* java_class_for(const std::exception& error) {
   if (is<PartlyWritten>(error)) return "io/upsweep/PartlyWrittenException";
   if (is<DeviceLost>(error)) return "io/upsweep/DeviceLostException";
   if (is<CompileError>(error)) return "io/upsweep/CompileException";
+  if (is<Cancelled>(error)) return "java/util/concurrent/CancellationException";
   if (is<FileError>(error)) return "java/io/IOException";
   return "io/upsweep/UpsweepException";
 }

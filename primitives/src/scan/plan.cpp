@@ -1,3 +1,4 @@
+#include "pieces/fitting.hpp"
 #include "runtime/call.hpp"
 #include "runtime/checks.hpp"
 #include "runtime/offsets.hpp"
@@ -36,6 +37,16 @@ void scan_spans(ScanBackend& backend, ConstSpan input, Span output) {
   backend.scan(input, output);
 }
 
+void scan_host_array(const Device& device, ScanBackend& backend, const HostArray& data) {
+  const Call call(device);
+  backend.reserve(data.length());
+  if (backend.scan_on_host(data)) return;
+
+  Array copy = device.copy_of(data);
+  backend.scan(copy, copy);
+  device.download(copy, data);
+}
+
 }  // namespace
 
 ScanPlan::ScanPlan(const Device& device, const ScanConfig& config, std::size_t capacity)
@@ -58,13 +69,10 @@ void ScanPlan::run(const HostArray& data) const {
   check_type("data", data.type(), config_.type);
   check_fits_memory(data.length());
   if (data.length() == 0) return;
-  const Call call(device_);
-  backend_->reserve(data.length());
-  if (backend_->scan_on_host(data)) return;
-
-  Array copy = device_.copy_of(data);
-  backend_->scan(copy, copy);
-  device_.download(copy, data);
+  whole_or_in_pieces(
+      device_, device_.is_gpu() ? data.bytes() + (data.bytes() / 16) : 0,
+      [&] { scan_host_array(device_, *backend_, data); },
+      [&](const Streaming& streaming) { streaming.scan(config_, data); });
 }
 
 void ScanPlan::run_rows(ConstSpan input, const Rows& rows, Span output) const {

@@ -1,8 +1,10 @@
+#include "pieces/fitting.hpp"
 #include "runtime/call.hpp"
 #include "runtime/checks.hpp"
 #include "runtime/dispatch.hpp"
 #include "runtime/offsets.hpp"
 #include "sort/backend.hpp"
+#include "sort/checks.hpp"
 #include "upsweep/sort.hpp"
 
 namespace upsweep {
@@ -24,16 +26,6 @@ SortSpec checked_spec(const SortConfig& config) {
           .value_bytes = config.value_bytes,
           .descending = config.descending,
           .key_bits = bits};
-}
-
-void check_keys_alone(const SortConfig& config) {
-  require(config.value_bytes == 0, "values: are missing, but the plan sorts pairs");
-}
-
-void check_values(const SortConfig& config, Type type) {
-  require(config.value_bytes != 0, "values: are given, but the plan sorts keys alone");
-  require(size_of(type) == config.value_bytes, "values: hold ", type, ", but the plan moves ",
-          config.value_bytes, "-byte values");
 }
 
 void check_sides(Call& call, std::string_view name, ConstSpan input, std::string_view output_name,
@@ -86,6 +78,11 @@ void sort_spans(const SortPlan& plan, SortBackend& backend, ConstSpan keys, Cons
   }
   backend.reserve(keys.length);
   backend.sort({keys.data, values.data, sorted_keys.data, sorted_values.data, keys.length});
+}
+
+/// Scratch, and on a GPU the data itself.
+std::size_t bytes_to_sort(const Device& device, std::size_t data_bytes) {
+  return (data_bytes / 4 * (device.is_gpu() ? 9 : 5)) + (2 * kMiB);
 }
 
 void sort_host_arrays(const SortPlan& plan, SortBackend& backend, const HostArray& keys,
@@ -148,14 +145,20 @@ void SortPlan::run_by_offsets(ConstSpan keys, ConstSpan values, ConstSpan offset
 void SortPlan::run(const HostArray& keys) const {
   check_keys_alone(config_);
   check_type("keys", keys.type(), config_.key_type);
-  sort_host_arrays(*this, *backend_, keys, nullptr);
+  whole_or_in_pieces(
+      device_, bytes_to_sort(device_, keys.bytes()),
+      [&] { sort_host_arrays(*this, *backend_, keys, nullptr); },
+      [&](const Streaming& streaming) { streaming.sort(config_, keys); });
 }
 
 void SortPlan::run(const HostArray& keys, const HostArray& values) const {
   check_type("keys", keys.type(), config_.key_type);
   check_values(config_, values.type());
   check_length("values", values.length(), keys.length());
-  sort_host_arrays(*this, *backend_, keys, &values);
+  whole_or_in_pieces(
+      device_, bytes_to_sort(device_, keys.bytes() + values.bytes()),
+      [&] { sort_host_arrays(*this, *backend_, keys, &values); },
+      [&](const Streaming& streaming) { streaming.sort(config_, keys, values); });
 }
 
 }  // namespace upsweep

@@ -4,6 +4,7 @@ import io.upsweep.internal.NativeDevice;
 import io.upsweep.internal.NativeMemory;
 import io.upsweep.internal.NativePlans;
 import io.upsweep.internal.NativeProcess;
+import io.upsweep.internal.NativeStreaming;
 import io.upsweep.internal.Natives;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -136,6 +137,36 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
       NativeDevice.counters(address, values);
       return new Counters(values[0], values[1], values[2], values[3], values[4]);
     }
+  }
+
+  /** Returns what the whole process holds, and may hold, on this GPU or on the CPU. */
+  public MemoryUse memoryUse() {
+    try (Call open = call()) {
+      long[] bytes = NativeStreaming.memoryUse(open.device());
+      return new MemoryUse(bytes[0], bytes[1], bytes[2]);
+    }
+  }
+
+  /**
+   * Limits what the whole process, one-liners included, holds on this GPU or on the CPU. Beyond
+   * that, allocations throw {@link OutOfMemoryException} and host data is streamed in pieces.
+   */
+  public void setMemoryBudget(long bytes) {
+    try (Call open = call()) {
+      NativeStreaming.setMemoryBudget(open.device(), Checks.notNegative("bytes", bytes));
+    }
+  }
+
+  /** Returns to the default: on a GPU {@code UPSWEEP_GPU_MEMORY} if set, else what is free. */
+  public void resetMemoryBudget() {
+    try (Call open = call()) {
+      NativeStreaming.setMemoryBudget(open.device(), -1);
+    }
+  }
+
+  /** Returns the calls for host data of any size, which can report progress and be cancelled. */
+  public Streaming streaming() {
+    return new Streaming(List.of(this));
   }
 
   /** Waits for earlier calls, and throws what went wrong in them. */

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
  * PinnedArray}. It is a view, which copies nothing and needs no closing. Devices copy from and to
  * it, and {@link Upsweep} sorts and scans it in place.
  */
-public sealed class HostArray permits PinnedArray {
+public sealed class HostArray permits PinnedArray, MappedArray {
   /** More than any machine holds, and few enough that sizes in bytes cannot overflow. */
   private static final long MAX_LENGTH = 1L << 48;
 

@@ -102,7 +102,7 @@ public final class SparseMatrix implements AutoCloseable {
 
   // A path's URI spells out the very bytes of its name; its string may have lost some to the
   // locale.
-  private static byte[] bytesOf(Path path) {
+  static byte[] bytesOf(Path path) {
     if (path.getFileSystem() != FileSystems.getDefault()) {
       throw new IllegalArgumentException("path: " + path.toUri() + " is not an ordinary file");
     }

@@ -31,6 +31,7 @@ final class Table {
           entry("spmv", 1.6),
           entry("spmv-few-values", 2.5),
           entry("heap-sort-jdk", 10.0),
+          entry("streamed-sort", 3.0),
           entry("lambda", 1.0),
           entry("cpu-sort", 3.0),
           entry("cpu-scan-spmv", 1.5));

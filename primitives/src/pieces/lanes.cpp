@@ -1,0 +1,44 @@
+#include "pieces/lanes.hpp"
+
+#include <cstdlib>
+#include "runtime/checks.hpp"
+
+namespace upsweep::detail {
+
+std::size_t lanes_on(const Device& device) { return device.is_gpu() ? 4 : 1; }
+
+std::vector<Lane> open_lanes(const std::vector<Device>& devices, const std::vector<Type>& types,
+                             std::size_t length) {
+  std::vector<Lane> lanes;
+  for (std::size_t member = 0; member < devices.size(); ++member) {
+    for (std::size_t i = 0; i < lanes_on(devices[member]); ++i) {
+      Lane& lane = lanes.emplace_back(member, devices[member].fork());
+      for (const Type type : types) lane.buffers.push_back(lane.device.allocate(type, length));
+    }
+  }
+  return lanes;
+}
+
+void check_apart(std::string_view name, const HostArray& array, std::string_view other_name,
+                 const HostArray& other) {
+  require(&array != &other || array.length() == 0, name, ": overlaps ", other_name);
+  if (array.fixed_address() == nullptr || other.fixed_address() == nullptr) return;
+  check_disjoint(name, {array.fixed_address(), array.length(), array.type()}, other_name,
+                 {other.fixed_address(), other.length(), other.type()});
+}
+
+void spoiling_on_failure(const std::function<void()>& overwrite) {
+  try {
+    overwrite();
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const BadIndex&) {
+    throw;
+  } catch (const PartlyWritten&) {
+    throw;
+  } catch (const Error& error) {
+    throw PartlyWritten(message(error.what(), "; the host array is partly overwritten"));
+  }
+}
+
+}  // namespace upsweep::detail

@@ -1,0 +1,66 @@
+// Where the sorted runs of a streamed sort lie in host memory.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "pieces/cut.hpp"
+#include "runtime/portable.hpp"
+#include "upsweep/host_array.hpp"
+
+namespace upsweep::detail {
+
+/// The elements from `from` up to, but without, `to`.
+struct Stretch {
+  std::size_t from;
+  std::size_t to;
+
+  [[nodiscard]] std::size_t length() const { return to - from; }
+};
+
+/// The array is dealt to the runs in blocks, as cards are. It is also cut into regions, each of
+/// which is one piece of the result.
+///
+/// With interleaved runs, a region has one block of each. Runs are then samples of the whole array,
+/// so sorting each within its own blocks already brings most keys to their region. Otherwise a run
+/// is one block, and lies on one region.
+class RunLayout {
+ public:
+  /// The table of cuts grows with the square of this.
+  static constexpr std::size_t kMaxRuns = 2048;
+
+  /// The least capacity that serves `length`.
+  static std::size_t shortest_piece(std::size_t length);
+
+  /// No run or region is longer than `capacity`, which is at least `shortest_piece(length)`.
+  RunLayout(std::size_t length, std::size_t capacity, bool interleaved);
+
+  [[nodiscard]] std::size_t runs() const { return runs_; }
+  [[nodiscard]] std::size_t regions() const { return ceil_div(length_, piece_); }
+  [[nodiscard]] std::size_t piece_length() const { return piece_; }
+  [[nodiscard]] std::size_t run_length(std::size_t run) const;
+
+  [[nodiscard]] Stretch region(std::size_t index) const {
+    return {index * piece_, std::min((index + 1) * piece_, length_)};
+  }
+
+  [[nodiscard]] std::size_t index_of(std::size_t run, std::size_t position) const {
+    return (((position / block_ * runs_) + run) * block_) + (position % block_);
+  }
+
+  /// Where in the array those positions of a run lie, in order.
+  [[nodiscard]] std::vector<Stretch> stretches(std::size_t run, Stretch positions) const;
+
+ private:
+  std::size_t length_;
+  std::size_t runs_;
+  std::size_t piece_;
+  std::size_t block_;
+};
+
+/// Swaps keys of interleaved runs until each region holds its own, in any order. It needs no memory
+/// for keys, so it also serves a file larger than the host's memory.
+void swap_strays_home(const RunLayout& layout, const Cuts& cuts, const HostArray& keys);
+
+}  // namespace upsweep::detail
