@@ -12,7 +12,7 @@
 
   <artifactId>jcuda</artifactId>
   <name>Upsweep JCuda</name>
-  <description>The part of JCuda's runtime API that JCudpp programs call, with or without a GPU.</description>
+  <description>The part of JCuda that JCudpp programs and simple kernel launchers call.</description>
 
   <properties>
     <module.name>io.upsweep.jcuda</module.name>

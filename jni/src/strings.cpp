@@ -6,10 +6,15 @@
 
 namespace upsweep::jni {
 
-jstring to_java(JNIEnv* env, std::string_view text) {
+jbyteArray bytes_to_java(JNIEnv* env, std::string_view text) {
   const auto length = static_cast<jsize>(text.size());
   jbyteArray bytes = checked(env, env->NewByteArray(length));
   env->SetByteArrayRegion(bytes, 0, length, reinterpret_cast<const jbyte*>(text.data()));
+  return bytes;
+}
+
+jstring to_java(JNIEnv* env, std::string_view text) {
+  jbyteArray bytes = bytes_to_java(env, text);
   jstring charset = checked(env, env->NewStringUTF("UTF-8"));
   jclass type = checked(env, env->FindClass("java/lang/String"));
   jmethodID constructor = checked(env, env->GetMethodID(type, "<init>", "([BLjava/lang/String;)V"));

@@ -9,6 +9,8 @@
 
 namespace upsweep::jni {
 
+jbyteArray bytes_to_java(JNIEnv* env, std::string_view text);
+
 /// Reads `text` as UTF-8; bytes that are not become replacement characters.
 jstring to_java(JNIEnv* env, std::string_view text);
 

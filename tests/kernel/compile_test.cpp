@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "kernel/image.hpp"
 #include "kernel/nvrtc.hpp"
 #include "support/device_test.hpp"
 #include "upsweep/kernel.hpp"
@@ -118,6 +119,18 @@ TEST(KernelPtx, ParametersAreReadPastCommentsAndOtherKernels) {
   EXPECT_THAT([&] { Kernel::from_ptx(ptx, "x"); }, throws("the PTX has first, k, bare"));
   for (std::size_t length = 0; length < ptx.find(".visible .entry k"); ++length) {
     EXPECT_THAT([&] { Kernel::from_ptx(ptx.substr(0, length), "k"); }, throws("no kernel k"));
+  }
+}
+
+TEST(KernelImage, EveryPartOfACubinOrFatbinIsKnownToBeCutShort) {
+  using namespace std::string_literals;
+  const detail::Source source{"__global__ void k() {}", "k.cu", {}, {"-arch=sm_75"}, {}};
+  for (const std::string& image : {detail::Nvrtc::get().compile(source).cubin,
+                                   "\x50\xed\x55\xba\1\0\x10\0\4\0\0\0\0\0\0\0body"s}) {
+    EXPECT_FALSE(detail::is_cut_short(image));
+    for (std::size_t length = 4; length < image.size(); ++length) {
+      ASSERT_TRUE(detail::is_cut_short(image.substr(0, length))) << length;
+    }
   }
 }
 

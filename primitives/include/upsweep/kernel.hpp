@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -74,10 +75,11 @@ class UPSWEEP_API Kernel {
  public:
   /// `name` is as the source would write it, such as "scale<float>"; `options` are NVRTC's.
   /// Needs no GPU. Throws CompileError, or DeviceUnavailable if NVRTC cannot be loaded.
-  static Kernel compile(std::string source, const std::string& name,
+  static Kernel compile(std::string_view source, const std::string& name,
                         std::vector<std::string> options = {});
   /// One compilation for several kernels, which share the source's `__device__` variables.
-  static std::vector<Kernel> compile_all(std::string source, const std::vector<std::string>& names,
+  static std::vector<Kernel> compile_all(std::string_view source,
+                                         const std::vector<std::string>& names,
                                          std::vector<std::string> options = {});
   /// Needs no NVRTC. The driver compiles it at the first launch, which may throw CompileError.
   static Kernel from_ptx(std::string ptx, const std::string& name);

@@ -108,6 +108,8 @@ std::string describe(int status);
 Runtime& host_runtime();
 // Defined only in a build with CUDA.
 Runtime& gpu_runtime();
+/// The cudaStream_t of one of its streams.
+void* native_stream(Stream& stream);
 const char* cuda_error_string(int status);
 
 }  // namespace upsweep::cudart

@@ -141,10 +141,11 @@ void Compiler::remember(Entry entry) {
   }
 }
 
+bool names_architecture(const std::string& option) {
+  return option.starts_with("-arch") || option.starts_with("--gpu-architecture");
+}
+
 void aim_at(Source& source, int architecture) {
-  const auto names_architecture = [](const std::string& option) {
-    return option.starts_with("-arch") || option.starts_with("--gpu-architecture");
-  };
   if (std::ranges::none_of(source.options, names_architecture)) {
     source.options.push_back(Nvrtc::get().option_for(architecture));
   }

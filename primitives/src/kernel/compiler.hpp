@@ -51,6 +51,8 @@ class Compiler {
 /// Lets source that was written for nvcc include the usual C and CUDA headers, which NVRTC lacks.
 void add_standard_headers(Source& source);
 
+bool names_architecture(const std::string& option);
+
 /// Adds the option for this architecture, unless the source's options name one.
 void aim_at(Source& source, int architecture);
 

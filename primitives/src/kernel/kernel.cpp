@@ -15,11 +15,6 @@ namespace {
 constexpr std::string_view kTypeProbe =
     "template <class> __global__ void upsweep_type_of() {}\n#line 1\n";
 
-std::string without_byte_order_mark(std::string text) {
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  return text;
-}
-
 std::shared_ptr<KernelState> describe(std::shared_ptr<Program> program, std::string_view name,
                                       std::string symbol, std::vector<Parameter> parameters) {
   std::string types;
@@ -44,15 +39,15 @@ std::shared_ptr<const Compiled> compile_for(Source source, int architecture) {
   return Compiler::shared().compile(source);
 }
 
-}  // namespace
-
-int detail::default_architecture() {
+int default_architecture() {
   if constexpr (kHasCuda) {
     const std::vector<int>& gpus = survey_gpus().usable;
     if (!gpus.empty()) return architecture_of_gpu(gpus.front());
   }
-  return 75;
+  return kOldestArchitecture;
 }
+
+}  // namespace
 
 std::shared_ptr<const Compiled> Program::code_for(int gpu_architecture) const {
   return !source || gpu_architecture == architecture ? code
@@ -65,14 +60,15 @@ Grid Grid::covering(std::size_t length, std::size_t threads_per_block) {
   return {.blocks = {count, 1, 1}, .threads = {threads_per_block, 1, 1}};
 }
 
-Kernel Kernel::compile(std::string source, const std::string& name,
+Kernel Kernel::compile(std::string_view source, const std::string& name,
                        std::vector<std::string> options) {
-  return compile_all(std::move(source), {name}, std::move(options)).front();
+  return compile_all(source, {name}, std::move(options)).front();
 }
 
-std::vector<Kernel> Kernel::compile_all(std::string source, const std::vector<std::string>& names,
+std::vector<Kernel> Kernel::compile_all(std::string_view source,
+                                        const std::vector<std::string>& names,
                                         std::vector<std::string> options) {
-  Source whole{.text = message(kTypeProbe, without_byte_order_mark(std::move(source))),
+  Source whole{.text = message(kTypeProbe, without_byte_order_mark(source)),
                .file_name = "kernel.cu",
                .headers = {},
                .options = std::move(options),
@@ -101,8 +97,7 @@ std::vector<Kernel> Kernel::compile_all(std::string source, const std::vector<st
 
 Kernel Kernel::from_ptx(std::string ptx, const std::string& name) {
   const auto program = std::make_shared<Program>();
-  program->code = std::make_shared<const Compiled>(
-      Compiled{without_byte_order_mark(std::move(ptx)), {}, {}, {}});
+  program->code = std::make_shared<const Compiled>(Compiled{std::move(ptx), {}, {}, {}});
   return Kernel(describe(program, name, name, parameters_in_ptx(program->code->ptx, name)));
 }
 

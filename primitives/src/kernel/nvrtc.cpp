@@ -180,10 +180,7 @@ Compiled Nvrtc::compile_on_this_thread(const Source& source) const {
     for (const std::string& option : *list) options.push_back(c_string(option, "option"));
   }
 
-  // Editors on Windows begin a file with a byte order mark, which NVRTC takes for code.
-  const char* text = c_string(source.text, "source");
-  if (source.text.starts_with(kByteOrderMark)) text += kByteOrderMark.size();
-
+  const char* text = without_byte_order_mark(c_string(source.text, "source")).data();
   void* program = nullptr;
   must(library_, "nvrtcCreateProgram", &program, text, c_string(source.file_name, "name"),
        static_cast<int>(texts.size()), texts.data(), names.data());

@@ -10,7 +10,14 @@
 
 namespace upsweep::detail {
 
-inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+/// The oldest GPUs that the library and NVRTC 13 support.
+inline constexpr int kOldestArchitecture = 75;
+
+/// Editors on Windows begin a file with one, which NVRTC and the driver take for code.
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view kMark = "\xef\xbb\xbf";
+  return text.starts_with(kMark) ? text.substr(kMark.size()) : text;
+}
 
 struct Header {
   std::string name;

@@ -42,9 +42,6 @@ struct KernelState {
   std::map<const Context*, std::shared_ptr<const Function>> functions;
 };
 
-/// That of the first usable GPU, else the oldest that the library supports.
-int default_architecture();
-
 // Defined only in a build with CUDA. The last two are used inside a Call.
 int architecture_of_gpu(int ordinal);
 void launch_on(CudaQueue& queue, KernelState& kernel, const Grid& grid, void** arguments);

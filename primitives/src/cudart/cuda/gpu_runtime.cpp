@@ -91,6 +91,10 @@ class GpuStream final : public Stream {
   GpuStream() = default;
   explicit GpuStream(unsigned flags) : stream_(cudaStreamCreateWithFlags, flags) {}
 
+  [[nodiscard]] cudaStream_t native() const {
+    return stream_.use([](cudaStream_t live) { return live; });
+  }
+
   bool is_done() override { return is_ready(stream_.use(cudaStreamQuery)); }
   void synchronize() override { pass_on(stream_.use(cudaStreamSynchronize)); }
 
@@ -219,6 +223,8 @@ Runtime& gpu_runtime() {
   static auto& runtime = *new GpuRuntime;
   return runtime;
 }
+
+void* native_stream(Stream& stream) { return static_cast<GpuStream&>(stream).native(); }
 
 const char* cuda_error_string(int status) {
   return cudaGetErrorString(static_cast<cudaError_t>(status));

@@ -16,14 +16,14 @@ auto translating(std::string_view action, const Body& body) {
   try {
     return body();
   } catch (const DriverFailure& failure) {
-    switch (failure.status) {
+    switch (failure.code) {
       case CUDA_ERROR_INVALID_IMAGE:
       case CUDA_ERROR_INVALID_PTX:
       case CUDA_ERROR_NO_BINARY_FOR_GPU:
       case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
         throw CompileError(failure.what());
       default:
-        throw_status(static_cast<cudaError_t>(failure.status), action);
+        throw_status(static_cast<cudaError_t>(failure.code), action);
     }
   }
 }

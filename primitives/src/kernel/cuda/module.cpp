@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "kernel/image.hpp"
+#include "kernel/nvrtc.hpp"
 #include "runtime/checks.hpp"
 #include "runtime/cuda/driver.hpp"
 #include "runtime/portable.hpp"
@@ -27,11 +29,13 @@ void pass_on(CUresult status) {
 }
 
 Module::Module(const Context& context, const std::string& image) : context_(context) {
+  if (is_cut_short(image)) throw DriverFailure(CUDA_ERROR_INVALID_IMAGE, "the image is cut short");
   std::string log(16 * kKiB, '\0');
   std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
   std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
-  const CUresult status = UPSWEEP_DRIVER(cuModuleLoadDataEx)(
-      &handle_, image.c_str(), options.size(), options.data(), values.data());
+  const CUresult status =
+      UPSWEEP_DRIVER(cuModuleLoadDataEx)(&handle_, without_byte_order_mark(image).data(),
+                                         options.size(), options.data(), values.data());
   log.resize(log.find('\0'));
   if (status != CUDA_SUCCESS && !log.empty()) throw DriverFailure(status, log);
   pass_on(status);
@@ -45,15 +49,16 @@ Module::~Module() {
   }
 }
 
-Module::Variable Module::variable(const std::string& symbol) const {
-  Variable found{};
+Span Module::variable(const std::string& symbol) const {
+  CUdeviceptr address = 0;
+  std::size_t bytes = 0;
   const CUresult status =
-      UPSWEEP_DRIVER(cuModuleGetGlobal)(&found.address, &found.bytes, handle_, symbol.c_str());
+      UPSWEEP_DRIVER(cuModuleGetGlobal)(&address, &bytes, handle_, symbol.c_str());
   if (status == CUDA_ERROR_NOT_FOUND) {
     throw DriverFailure(status, "the module has no variable " + symbol);
   }
   pass_on(status);
-  return found;
+  return {reinterpret_cast<std::uint8_t*>(address), bytes};
 }
 
 Function::Function(std::shared_ptr<const Module> module, const std::string& symbol)

@@ -9,17 +9,14 @@
 #include <string>
 #include <vector>
 
+#include "cudart/status.hpp"
 #include "runtime/cuda/context.hpp"
 #include "upsweep/kernel.hpp"
 
 namespace upsweep::detail {
 
 /// A call that the driver refused. Each interface reports that in its own way.
-struct DriverFailure : Error {
-  DriverFailure(CUresult result, const std::string& cause) : Error(cause), status(result) {}
-
-  CUresult status;
-};
+using DriverFailure = cudart::CodedError;
 
 /// Throws DriverFailure unless the call succeeded.
 void pass_on(CUresult status);
@@ -35,11 +32,8 @@ class Module {
 
   [[nodiscard]] const Context& context() const { return context_; }
 
-  struct Variable {
-    CUdeviceptr address;
-    std::size_t bytes;
-  };
-  [[nodiscard]] Variable variable(const std::string& symbol) const;
+  /// Its bytes, in the GPU's memory.
+  [[nodiscard]] Span variable(const std::string& symbol) const;
 
  private:
   friend class Function;

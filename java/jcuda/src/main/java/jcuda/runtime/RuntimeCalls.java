@@ -6,11 +6,10 @@ import io.upsweep.internal.CodedFailure;
 import io.upsweep.internal.LegacyCalls;
 import io.upsweep.internal.Location;
 import io.upsweep.internal.NativeCudart;
-import io.upsweep.internal.PointerFields;
 import java.util.function.BooleanSupplier;
 import jcuda.CudaException;
-import jcuda.NativePointerObject;
 import jcuda.Pointer;
+import jcuda.internal.Pointers;
 
 /** What the methods of {@link JCuda} are made of. */
 final class RuntimeCalls {
@@ -21,7 +20,6 @@ final class RuntimeCalls {
   /** In place of a stream: the default one, and the call blocks. */
   static final cudaStream_t BLOCKING = new cudaStream_t();
 
-  private static final PointerFields FIELDS = PointerFields.of(Pointer.class);
   private static final long PITCH_ALIGNMENT = 512;
 
   private RuntimeCalls() {}
@@ -47,33 +45,11 @@ final class RuntimeCalls {
   }
 
   static long handleOf(cudaStream_t stream) {
-    return FIELDS.addressOf(stream);
+    return Pointers.handleOf(stream);
   }
 
   static long handleOf(cudaEvent_t event, String name) {
-    return FIELDS.addressOf(given(event, name));
-  }
-
-  static void store(NativePointerObject object, long value) {
-    FIELDS.set(object, value, null);
-  }
-
-  /** For calls that take only memory from CUDA. */
-  static long addressOf(Pointer pointer, String name) {
-    Location location = FIELDS.locate(given(pointer, name));
-    if (location.holder() != null) {
-      throw new CodedFailure(
-          cudaError.cudaErrorInvalidValue, name + ": is a Java array or buffer, not CUDA's memory");
-    }
-    return location.offset();
-  }
-
-  static void allocate(Pointer pointer, String name, int kind, long bytes, int flags) {
-    store(given(pointer, name), 0);
-    long address = NativeCudart.allocate(kind, bytes, flags);
-    boolean viewable = kind != NativeCudart.DEVICE && address != 0;
-    int viewBytes = (int) Math.min(bytes, Integer.MAX_VALUE);
-    FIELDS.set(pointer, address, viewable ? NativeCudart.wrap(address, viewBytes) : null);
+    return Pointers.handleOf(given(event, name));
   }
 
   static void allocateRows(Pointer devPtr, long[] pitch, long width, long rows) {
@@ -82,13 +58,7 @@ final class RuntimeCalls {
       throw new CodedFailure(cudaError.cudaErrorMemoryAllocation, "no device holds that much");
     }
     given(pitch, "pitch")[0] = rowBytes;
-    allocate(devPtr, "devPtr", NativeCudart.DEVICE, rowBytes * rows, 0);
-  }
-
-  static void release(Pointer pointer, String name, int kind) {
-    long address = addressOf(pointer, name);
-    NativeCudart.release(kind, address);
-    store(pointer, address); // takes the view away
+    Pointers.allocate(devPtr, "devPtr", NativeCudart.DEVICE, rowBytes * rows, 0);
   }
 
   static void copy(
@@ -100,16 +70,13 @@ final class RuntimeCalls {
       long rows,
       int kind,
       cudaStream_t stream) {
-    Location to = FIELDS.locate(given(dst, "dst"));
-    Location from = FIELDS.locate(given(src, "src"));
-    NativeCudart.copy(
-        to, dstPitch, from, srcPitch, width, rows, kind, handleOf(stream), stream == BLOCKING);
-    FIELDS.updateTargets(dst, to, Pointer::new);
+    Pointers.copy(
+        dst, dstPitch, src, srcPitch, width, rows, kind, handleOf(stream), stream == BLOCKING);
   }
 
   static void fill(
       Pointer devPtr, long pitch, int value, long width, long rows, cudaStream_t stream) {
-    Location to = FIELDS.locate(given(devPtr, "devPtr"));
+    Location to = Pointers.locate(given(devPtr, "devPtr"));
     NativeCudart.fill(to, pitch, value, width, rows, handleOf(stream), stream == BLOCKING);
   }
 
