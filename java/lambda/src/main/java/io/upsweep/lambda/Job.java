@@ -49,6 +49,10 @@ record Job(
     return new Job(Form.SCAN, 0, input.length(), 0, input, null, output, operator, initial);
   }
 
+  Job part(long first, long end) {
+    return new Job(form, first, end, columns, source, function, sink, operator, initial);
+  }
+
   long count() {
     return to - from;
   }

@@ -1,6 +1,7 @@
 package io.upsweep.lambda;
 
 import io.upsweep.Device;
+import io.upsweep.DeviceGroup;
 import io.upsweep.DoubleArray;
 import io.upsweep.FloatArray;
 import io.upsweep.IntArray;
@@ -29,6 +30,11 @@ public final class Parallel {
   /** Returns loops that run on this device, even those that would be quicker on the CPU. */
   public static Loops on(Device device) {
     return new Loops(new Router(Objects.requireNonNull(device, "device: is null")));
+  }
+
+  /** Returns loops that share their indices among the members of a group. */
+  public static GroupLoops on(DeviceGroup group) {
+    return new GroupLoops(Objects.requireNonNull(group, "group: is null"));
   }
 
   /**
