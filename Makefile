@@ -45,10 +45,11 @@ TRUST_STORE := $(firstword $(wildcard /etc/ssl/certs/java/cacerts /etc/pki/java/
 export MAVEN_OPTS := $(addprefix -Djavax.net.ssl.trustStore=,$(TRUST_STORE)) $(MAVEN_OPTS)
 MAVEN := mvn --batch-mode --no-transfer-progress
 MVN := $(MAVEN) --file java/pom.xml
+MVN_SPARK := $(MVN) --activate-profiles spark --projects :upsweep-spark --also-make
 COLLECT_JARS := mkdir -p dist/lib && rm -f dist/lib/*.jar && cp java/*/target/*.jar dist/lib
 
 .PHONY: setup configure natives jars all-java demo test test-cpp test-java test-package \
-  test-samples bench dist bundle lint format clean
+  test-samples test-spark spark spark-demo bench dist bundle lint format clean
 .DELETE_ON_ERROR:
 # Ninja uses every core, and two of them must not share a build folder.
 .NOTPARALLEL:
@@ -112,6 +113,20 @@ test-package: configure
 
 test-samples: jars
 	tests/samples/test.sh
+
+# Spark is a large download, so only these three targets touch java/spark.
+spark: jars
+	@echo "== Packaging java/spark into dist/lib"
+	@$(MVN_SPARK) --quiet -Dmaven.test.skip package
+	@$(COLLECT_JARS)
+
+test-spark: natives $(TEST_JDK_HOME)/release
+	$(MVN_SPARK) -Djvm=$(TEST_JDK_HOME)/bin/java -Dtest='io/upsweep/spark/*Test' package
+
+spark-demo: spark
+	@SPARK_LOCAL_IP=127.0.0.1 java @java/spark/jvm.options -Xmx6g \
+	  -Dlog4j2.configurationFile=java/spark/src/test/resources/log4j2.properties \
+	  -cp "dist/lib/*:$$(cat java/spark/target/spark.classpath)" samples/spark/RunningSumOnSpark.java
 
 # The natives, and every jar and class, tests and benchmarks included.
 all-java: natives

@@ -97,4 +97,14 @@
       </plugins>
     </pluginManagement>
   </build>
+
+  <profiles>
+    <!-- Apart from the rest, because Spark is a download of some 300 MB. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>
