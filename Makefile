@@ -98,7 +98,7 @@ demo: jars
 	  java --enable-native-access=ALL-UNNAMED -cp 'dist/lib/*' "$$sample" || exit; \
 	done
 
-test: test-cpp test-java $(if $(FILTER),,test-package test-samples)
+test: test-cpp test-java $(if $(FILTER),,test-package test-samples test-spark)
 
 test-cpp: configure
 	cmake --build build --target upsweep_tests
