@@ -84,12 +84,16 @@ class HostStream final : public Stream {
     require(blocks().find(managed) != nullptr, "devPtr: is not managed memory");
   }
 
-  void upload(const HostArray& source, void* destination) override {
-    read_host(source, 0, source.bytes(), destination);
+  void upload(const HostArray& source, Pitched destination, Area area) override {
+    for (std::size_t row = 0; row < area.rows; ++row) {
+      read_host(source, row * area.width, area.width, row_of(destination, row));
+    }
   }
 
-  void download(const void* source, const HostArray& destination) override {
-    write_host(source, destination, 0, destination.bytes());
+  void download(Pitched source, const HostArray& destination, Area area) override {
+    for (std::size_t row = 0; row < area.rows; ++row) {
+      write_host(row_of(source, row), destination, row * area.width, area.width);
+    }
   }
 
   void copy(Pitched source, Pitched destination, Area area) override {

@@ -65,6 +65,10 @@ class HostElements final : public HostArray {
     if (pointer_.array != nullptr) pointer_.array->release(written);
   }
 
+  [[nodiscard]] void* fixed_address() const override {
+    return pointer_.array != nullptr ? pointer_.array->fixed_address() : acquire();
+  }
+
  private:
   Pointer pointer_;
 };

@@ -49,9 +49,9 @@ class Stream {
   virtual void add_callback(std::function<void(int)> callback) = 0;
   virtual void attach(void* managed, std::size_t bytes, unsigned flags) = 0;
 
-  /// Both are done with the host array when they return.
-  virtual void upload(const HostArray& source, void* destination) = 0;
-  virtual void download(const void* source, const HostArray& destination) = 0;
+  /// The host array holds the area without gaps. Both are done with it when they return.
+  virtual void upload(const HostArray& source, Pitched destination, Area area) = 0;
+  virtual void download(Pitched source, const HostArray& destination, Area area) = 0;
   virtual void copy(Pitched source, Pitched destination, Area area) = 0;
   virtual void fill(Pitched destination, std::uint8_t byte, Area area) = 0;
 };

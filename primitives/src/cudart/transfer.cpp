@@ -59,35 +59,39 @@ class End {
   Extent extent_;
 };
 
-/// For what staging does not take: an array with gaps, or with the host at its other end.
-void copy_through_buffer(Stream& stream, const End& to, const End& from, Area area) {
-  const auto buffer = std::make_unique_for_overwrite<std::byte[]>(area.width * area.rows);
-  const Pitched packed{buffer.get(), area.width};
-  if (from.is_array()) {
-    from.pack(buffer.get());
-  } else {
-    stream.copy(from.memory(), packed, area);
-  }
-  if (!to.is_array()) stream.copy(packed, to.memory(), area);
-  stream.synchronize();
-  if (to.is_array()) to.unpack(buffer.get());
-}
-
-void copy_with_array(Stream& stream, const End& to, const End& from, Area area) {
+/// Moves between host data without gaps and the end that is no array.
+void move_packed(Stream& stream, const End& to, const End& from, const HostArray& packed,
+                 Area area) {
   const End& other = from.is_array() ? to : from;
-  if (other.is_array() || from.has_gaps() || to.has_gaps()) {
-    copy_through_buffer(stream, to, from, area);
-    return;
-  }
   // Pinned and managed memory need no staging, only the stream's earlier work.
   if (other.host_can_reach()) stream.synchronize();
   const std::shared_ptr<Stream> on_host = host_runtime().stream(0);
   Stream& mover = other.host_can_reach() ? *on_host : stream;
+  if (!to.has_gaps() && !from.has_gaps()) area = {.width = packed.bytes(), .rows = 1};
+  const Pitched memory{other.memory().data, area.rows == 1 ? area.width : other.memory().pitch};
   if (from.is_array()) {
-    mover.upload(from.bytes(), to.memory().data);
+    mover.upload(packed, memory, area);
   } else {
-    mover.download(from.memory().data, to.bytes());
+    mover.download(memory, packed, area);
   }
+}
+
+void copy_with_array(Stream& stream, const End& to, const End& from, Area area) {
+  const End& array = from.is_array() ? from : to;
+  const bool both = from.is_array() && to.is_array();
+  if (!both && !array.has_gaps()) {
+    move_packed(stream, to, from, array.bytes(), area);
+    return;
+  }
+  const std::size_t bytes = area.width * area.rows;
+  const auto buffer = std::make_unique_for_overwrite<std::byte[]>(bytes);
+  if (from.is_array()) from.pack(buffer.get());
+  if (both) {
+    stream.synchronize();
+  } else {
+    move_packed(stream, to, from, HostView(buffer.get(), bytes, Type::u8), area);
+  }
+  if (to.is_array()) to.unpack(buffer.get());
 }
 
 }  // namespace

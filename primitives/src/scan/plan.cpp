@@ -4,6 +4,7 @@
 #include "runtime/offsets.hpp"
 #include "scan/backend.hpp"
 #include "scan/checks.hpp"
+#include "scan/round_trip.hpp"
 #include "upsweep/scan.hpp"
 
 namespace upsweep {
@@ -37,10 +38,14 @@ void scan_spans(ScanBackend& backend, ConstSpan input, Span output) {
   backend.scan(input, output);
 }
 
-void scan_host_array(const Device& device, ScanBackend& backend, const HostArray& data) {
+void scan_host_array(const Device& device, ScanBackend& backend,
+                     [[maybe_unused]] const ScanConfig& config, const HostArray& data) {
   const Call call(device);
   backend.reserve(data.length());
   if (backend.scan_on_host(data)) return;
+  if constexpr (kHasCuda) {
+    if (scan_on_round_trip(as_cuda(device.queue()), backend, config, data)) return;
+  }
 
   Array copy = device.copy_of(data);
   backend.scan(copy, copy);
@@ -71,7 +76,7 @@ void ScanPlan::run(const HostArray& data) const {
   if (data.length() == 0) return;
   whole_or_in_pieces(
       device_, device_.is_gpu() ? data.bytes() + (data.bytes() / 16) : 0,
-      [&] { scan_host_array(device_, *backend_, data); },
+      [&] { scan_host_array(device_, *backend_, config_, data); },
       [&](const Streaming& streaming) { streaming.scan(config_, data); });
 }
 

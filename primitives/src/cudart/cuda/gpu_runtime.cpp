@@ -120,12 +120,15 @@ class GpuStream final : public Stream {
     enqueue([&](cudaStream_t on) { return cudaStreamAttachMemAsync(on, managed, bytes, flags); });
   }
 
-  void upload(const HostArray& source, void* destination) override {
-    stream_.use([&](cudaStream_t on) { staging().upload(source, destination, on); });
+  void upload(const HostArray& source, Pitched destination, Area area) override {
+    const detail::Gaps gaps{.width = area.width, .pitch = destination.pitch};
+    stream_.use([&](cudaStream_t on) { staging().upload(source, destination.data, on, gaps); });
   }
 
-  void download(const void* source, const HostArray& destination) override {
-    stream_.use([&](cudaStream_t on) { staging().download(source, destination, on, [] {}); });
+  void download(Pitched source, const HostArray& destination, Area area) override {
+    const detail::Gaps gaps{.width = area.width, .pitch = source.pitch};
+    stream_.use(
+        [&](cudaStream_t on) { staging().download(source.data, destination, on, [] {}, gaps); });
   }
 
   void copy(Pitched source, Pitched destination, Area area) override {

@@ -1,56 +1,55 @@
-// Copies between pageable host memory and a GPU, through lasting pinned buffers.
+// Every copy between host data and a GPU.
 #pragma once
 
 #include <cuda_runtime_api.h>
 
-#include <array>
-#include <condition_variable>
 #include <cstddef>
 #include <functional>
-#include <mutex>
 
-#include "runtime/portable.hpp"
+#include "runtime/cuda/staging_lane.hpp"
 #include "upsweep/host_array.hpp"
 
 namespace upsweep::detail {
 
-/// While the bus moves one buffer, the pool's threads fill or empty the next.
+/// On the device, the data lies in rows of `width` bytes that start `pitch` bytes apart.
+struct Gaps {
+  std::size_t width = 0;
+  std::size_t pitch = 0;
+
+  [[nodiscard]] bool exist() const { return pitch != width; }
+};
+
+/// Data goes in pieces through pinned buffers: while the bus moves one, the pool's threads fill or
+/// empty another. Data that is pinned itself goes straight to the bus.
 class Staging {
  public:
   /// Returns once `source` has been read; the last buffers may still be on their way.
-  void upload(const HostArray& source, void* destination, cudaStream_t stream);
+  void upload(const HostArray& source, void* destination, cudaStream_t stream, Gaps gaps = {});
 
   /// Calls `before_first_write` once the stream's earlier work has finished; if that throws,
   /// `destination` is unchanged.
   void download(const void* source, const HostArray& destination, cudaStream_t stream,
-                const std::function<void()>& before_first_write);
+                const std::function<void()>& before_first_write, Gaps gaps = {});
 
-  static constexpr std::size_t kBufferBytes = 4 * kMiB;
+  struct RoundTrip {
+    /// Starts with the last piece.
+    bool backward;
+    /// StagingLane::kBuffers places on the device, which the pieces take in turn.
+    std::byte* first_place;
+    std::size_t place_pitch;
+    /// Enqueues the kernels that change a piece in its place.
+    std::function<void(std::byte* place, std::size_t bytes)> work;
+  };
+
+  /// Changes `data` in place, and waits for the result. The pieces before and after the one that
+  /// the GPU works on are on the bus meanwhile, in both directions.
+  void round_trip(const HostArray& data, const RoundTrip& trip, cudaStream_t stream);
+
+  /// The size of the pieces of so many bytes.
+  static std::size_t piece_bytes(std::size_t bytes);
 
  private:
-  static constexpr std::size_t kBuffersPerLane = 4;
-
-  struct Buffer {
-    void* pinned = nullptr;
-    cudaEvent_t moved = nullptr;
-  };
-
-  /// The buffers that one copy at a time uses in turn.
-  struct Lane {
-    std::array<Buffer, kBuffersPerLane> buffers;
-    std::size_t next = 0;
-    bool taken = false;
-
-    /// Waits until the bus is done with it.
-    Buffer& next_buffer();
-  };
-
-  class Lease;
-
-  std::mutex mutex_;
-  std::condition_variable lane_freed_;
-  // Their number bounds the pinned memory; further copies wait their turn.
-  std::array<Lane, 4> lanes_;
+  StagingLanes lanes_;
 };
 
 }  // namespace upsweep::detail

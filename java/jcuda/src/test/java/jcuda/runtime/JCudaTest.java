@@ -67,7 +67,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.upsweep.Device;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import jcuda.CudaException;
@@ -184,6 +186,31 @@ class JCudaTest {
     invalid(cudaMemset2D(rows, pitch[0], 0, 8, 3));
     ok(cudaFree(rows));
     assertEquals(cudaErrorMemoryAllocation, cudaMallocPitch(rows, pitch, 1L << 32, 1L << 32));
+  }
+
+  @Test
+  void pitchedRowsCrossThePiecesOfALargeCopy() {
+    for (int width : new int[] {1001, 600_001}) {
+      int height = 3_000_000 / width;
+      int[] ints = new SplittableRandom(width).ints((long) width * height).toArray();
+      Pointer rows = new Pointer();
+      long[] pitch = {0};
+      long bytes = 4L * width;
+      ok(cudaMallocPitch(rows, pitch, bytes, height));
+      ok(
+          cudaMemcpy2D(
+              rows, pitch[0], Pointer.to(ints), bytes, bytes, height, cudaMemcpyHostToDevice));
+      int[] row = new int[width];
+      Pointer last = rows.withByteOffset(pitch[0] * (height - 1));
+      ok(cudaMemcpy(Pointer.to(row), last, bytes, cudaMemcpyDeviceToHost));
+      assertArrayEquals(Arrays.copyOfRange(ints, ints.length - width, ints.length), row);
+      int[] back = new int[ints.length];
+      ok(
+          cudaMemcpy2D(
+              Pointer.to(back), bytes, rows, pitch[0], bytes, height, cudaMemcpyDeviceToHost));
+      assertArrayEquals(ints, back);
+      ok(cudaFree(rows));
+    }
   }
 
   @Test
