@@ -6,6 +6,7 @@
 #include "handles.hpp"
 #include "heap_array.hpp"
 #include "host_data.hpp"
+#include "sort/cpu/short_sort.hpp"
 #include "upsweep/upsweep.hpp"
 
 namespace upsweep::jni {
@@ -121,6 +122,13 @@ UPSWEEP_JNI(void, NativePlans, sortPairsByOffsets)
 
 UPSWEEP_JNI(void, NativePlans, sortHost)(JNIEnv* env, jclass, jlong plan, jobject keys) {
   guarded(env, [&] { unbox<SortPlan>(plan).run(HostData(env, keys)); });
+}
+
+UPSWEEP_JNI(void, NativePlans, sortShort)
+(JNIEnv* env, jclass, jarray keys, jint first, jint length, jint type) {
+  guarded(env, [&] {
+    detail::sort_short(HeapArray(env, keys, static_cast<Type>(type), first, length));
+  });
 }
 
 UPSWEEP_JNI(void, NativePlans, sortHostPairs)

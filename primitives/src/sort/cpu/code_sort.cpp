@@ -76,7 +76,8 @@ namespace upsweep::detail {
 namespace {
 
 /// More runs than this take longer to merge than to sort.
-constexpr std::size_t kMaxRuns = 4;
+template <class Code>
+constexpr std::size_t kMaxRuns = sizeof(Code) == 8 ? 8 : 4;
 /// Fewer codes are sorted in less time than it takes to look for runs.
 constexpr std::size_t kMinMergeLength = 200;
 
@@ -97,9 +98,9 @@ template <class Code>
 Code* sort_codes(Code* codes, std::size_t length, Code* spare) {
   // Where each run starts, and where the last one ends. What the runs leave is sorted into one
   // more.
-  std::array<std::size_t, kMaxRuns + 2> bounds{};
+  std::array<std::size_t, kMaxRuns<Code> + 2> bounds{};
   std::size_t runs = 0;
-  for (; length >= kMinMergeLength && runs < kMaxRuns && bounds[runs] < length; ++runs) {
+  for (; length >= kMinMergeLength && runs < kMaxRuns<Code> && bounds[runs] < length; ++runs) {
     bounds[runs + 1] = bounds[runs] + take_run(codes + bounds[runs], length - bounds[runs]);
   }
   if (bounds[runs] < length - (length / 8)) runs = 0;

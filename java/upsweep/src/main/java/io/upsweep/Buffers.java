@@ -1,5 +1,6 @@
 package io.upsweep;
 
+import io.upsweep.internal.NativeHost;
 import io.upsweep.internal.NativeMemory;
 import io.upsweep.internal.Natives;
 import java.lang.ref.Reference;
@@ -11,6 +12,7 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.function.Consumer;
 
 /** NIO buffers as host arrays. */
 final class Buffers {
@@ -44,6 +46,27 @@ final class Buffers {
     long start = NativeMemory.addressOfBuffer(buffer) + buffer.position() * unit;
     return HostArray.ofBytes(
         "buffer", null, start, bytes, type, buffer.isReadOnly(), keeperOf(buffer));
+  }
+
+  /** Lets {@code change} work on a heap copy of a few floats or doubles that are off the heap. */
+  static void viaHeap(NativeHost host, Type type, Consumer<Object> change) {
+    int length = (int) host.length();
+    if (length == 0) {
+      return;
+    }
+    ByteBuffer bytes =
+        NativeMemory.newBuffer(host.start(), length * type.bytes()).order(ByteOrder.nativeOrder());
+    if (type == Type.FLOAT) {
+      float[] copy = new float[length];
+      bytes.asFloatBuffer().get(copy);
+      change.accept(copy);
+      bytes.asFloatBuffer().put(copy);
+    } else {
+      double[] copy = new double[length];
+      bytes.asDoubleBuffer().get(copy);
+      change.accept(copy);
+      bytes.asDoubleBuffer().put(copy);
+    }
   }
 
   /** Where there are arenas, the buffer's memory may belong to one. */

@@ -32,7 +32,7 @@ final class DevicePool {
   /** Callers beyond {@code maxBusy} wait their turn. */
   DevicePool(Device root, int maxBusy) {
     this.root = root;
-    this.turns = new Semaphore(maxBusy);
+    this.turns = new Semaphore(maxBusy, true);
   }
 
   void run(Consumer<Device> job) {

@@ -15,12 +15,13 @@ final class IndexOneLiners {
 
   static int[] argsort(Object keys) {
     int length = Array.getLength(keys);
-    if (OneLiners.takesPlainJava(Work.ARGSORT, length)) {
+    Work work = Work.argsorting(HeapArrays.typeOf(keys));
+    if (PlainJava.takes(work, length)) {
       return PlainSort.order(keys, 0, length);
     }
     Argsort argsort = Argsort.of(HeapArrays.typeOf(keys));
     return natively(
-        Work.ARGSORT,
+        work,
         keys instanceof char[] ? argsort.unsigned() : argsort,
         NativePlans::argsortHeap,
         keys,
@@ -35,13 +36,16 @@ final class IndexOneLiners {
     if (k == 0) {
       return new int[0];
     }
-    int effort = (int) Math.min(length + (long) KEYS_PER_SELECTED * k, Integer.MAX_VALUE);
-    if (OneLiners.takesPlainJava(Work.TOP_K, effort)) {
+    long effort =
+        keys instanceof int[]
+            ? PlainTopK.effortForInts(length, k)
+            : length + (long) KEYS_PER_SELECTED * k;
+    if (PlainJava.takes(Work.TOP_K, (int) Math.min(effort, Integer.MAX_VALUE))) {
       return PlainTopK.largest(keys, k);
     }
     TopK topK = TopK.of(HeapArrays.typeOf(keys), k);
     return natively(
-        k > length / SORT_LIKE_SHARE ? Work.ARGSORT : Work.TOP_K,
+        k > length / SORT_LIKE_SHARE ? Work.argsorting(topK.type()) : Work.TOP_K,
         keys instanceof char[] ? topK.unsigned() : topK,
         NativePlans::topKHeap,
         keys,

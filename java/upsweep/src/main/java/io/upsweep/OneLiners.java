@@ -10,17 +10,24 @@ import java.util.function.LongConsumer;
 
 /** What {@link Upsweep}'s overloads do, once for all element types. */
 final class OneLiners {
-  private static final int MAX_PLAIN_RUN = 1024;
+  private static final int MAX_SHORT_SORT_BYTES = 16 << 10;
 
   private OneLiners() {}
 
   static void sort(Object keys, int from, int to) {
     checkRange(length("keys", keys), from, to);
-    Work work = Work.sorting(HeapArrays.typeOf(keys));
-    if (takesPlainJava(work, to - from) || isShortAndLooksOrdered(keys, from, to)) {
+    Type type = HeapArrays.typeOf(keys);
+    int length = to - from;
+    Work work = Work.sorting(type);
+    if (PlainJava.takes(work, length) || isShortAndLooksOrdered(keys, from, to)) {
       PlainSort.sort(keys, from, to);
+    } else if (isShort(type, length)) {
+      NativePlans.sortShort(keys, from, length, sortOf(keys).typeCode());
     } else {
-      sortNatively(sortOf(keys), HostArray.ofHeap(keys, from, to));
+      if (type != Type.BYTE && length > 0 && PlainSort.looksOrdered(keys, from, to)) {
+        work = Work.SORT_THAT_LOOKS_ORDERED;
+      }
+      sortNatively(work, sortOf(keys), HostArray.ofHeap(keys, from, to));
     }
   }
 
@@ -40,7 +47,7 @@ final class OneLiners {
     }
     int length = to - from;
     Type valueType = HeapArrays.typeOf(values);
-    if (takesPlainJava(Work.PAIR_SORT, length)) {
+    if (PlainJava.takes(Work.PAIR_SORT, length)) {
       PlainSort.sortPairs(keys, values, from, to);
     } else if (valueType != null && valueType.bytes() >= Integer.BYTES) {
       sortNatively(
@@ -57,7 +64,7 @@ final class OneLiners {
   static void scan(Object data, int from, int to, Op op, boolean exclusive) {
     checkRange(length("data", data), from, to);
     Work work = Work.scanning(HeapArrays.typeOf(data), Checks.notNull("op", op));
-    if (takesPlainJava(work, to - from)) {
+    if (PlainJava.takes(work, to - from)) {
       PlainScan.scan(data, from, to, op, exclusive);
     } else {
       scanNatively(work, HostArray.ofHeap(data, from, to), op, exclusive);
@@ -69,7 +76,7 @@ final class OneLiners {
     if (array != null) {
       sort(array, keys.firstIndex(), keys.endIndex());
     } else {
-      sortNatively(Sort.of(keys.type()), keys);
+      sortNatively(Work.sorting(keys.type()), Sort.of(keys.type()), keys);
     }
   }
 
@@ -82,10 +89,18 @@ final class OneLiners {
 
   static void scanHost(HostArray data, Op op, boolean exclusive) {
     Object array = Checks.notNull("data", data).place.array();
+    Work work = Work.scanning(data.type(), Checks.notNull("op", op));
     if (array != null) {
       scan(array, data.firstIndex(), data.endIndex(), op, exclusive);
+    } else if (work.rounds() && data.length() < work.nativeFrom) {
+      // The same elements get the same bits, on the heap or off it.
+      data.write(
+          "data",
+          host ->
+              Buffers.viaHeap(
+                  host, data.type(), copy -> scan(copy, 0, (int) host.length(), op, exclusive)));
     } else {
-      scanNatively(Work.scanning(data.type(), Checks.notNull("op", op)), data, op, exclusive);
+      scanNatively(work, data, op, exclusive);
     }
   }
 
@@ -112,21 +127,16 @@ final class OneLiners {
     return gpu.toString();
   }
 
-  static boolean takesPlainJava(Work work, int length) {
-    Preference preference = Preference.get();
-    if (work.suitsPlainJava(length, preference)) {
-      return true;
-    }
-    if (preference == Preference.CUDA || Natives.areAvailable()) {
-      return false;
-    }
-    Log.warn("Upsweep's one-liners use plain Java. " + Natives.problem());
-    return true;
+  /** Whether the natives can sort it without a device or a plan. */
+  private static boolean isShort(Type type, int length) {
+    return (long) length * type.bytes() <= MAX_SHORT_SORT_BYTES
+        && type != Type.BYTE
+        && Preference.get() != Preference.CUDA;
   }
 
   /** The JDK is through a short run before a native call has begun. */
   private static boolean isShortAndLooksOrdered(Object keys, int from, int to) {
-    return to - from < MAX_PLAIN_RUN
+    return to - from < Work.SORT_THAT_LOOKS_ORDERED.nativeFrom
         && Preference.get() != Preference.CUDA
         && PlainSort.looksOrdered(keys, from, to);
   }
@@ -136,9 +146,9 @@ final class OneLiners {
     return keys instanceof char[] ? sort.unsigned() : sort;
   }
 
-  private static void sortNatively(Sort sort, HostArray keys) {
+  private static void sortNatively(Work work, Sort sort, HostArray keys) {
     runNatively(
-        Work.sorting(keys.type()),
+        work,
         keys.length(),
         sort,
         plan -> keys.write("keys", host -> NativePlans.sortHost(plan, host)));

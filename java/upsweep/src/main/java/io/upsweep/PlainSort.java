@@ -70,12 +70,35 @@ final class PlainSort {
 
   /** The offsets from {@code from} of a range's keys, in the order of a stable sort. */
   static int[] order(Object keys, int from, int to) {
+    if (!(keys instanceof long[] || keys instanceof double[])) {
+      return orderPacked(keys, from, to);
+    }
     long[] ranks = new long[to - from];
     for (int i = 0; i < ranks.length; i++) {
       ranks[i] = rank(keys, from + i);
     }
     int[] order = HeapArrays.indices(ranks.length);
     mergeSort(ranks, order.clone(), order, 0, order.length);
+    return order;
+  }
+
+  /** A rank of 32 bits and an offset fit in one long, and longs are quick to sort. */
+  private static int[] orderPacked(Object keys, int from, int to) {
+    long[] packed = new long[to - from];
+    if (keys instanceof int[] ints) {
+      for (int i = 0; i < packed.length; i++) {
+        packed[i] = (long) ints[from + i] << Integer.SIZE | i;
+      }
+    } else {
+      for (int i = 0; i < packed.length; i++) {
+        packed[i] = rank(keys, from + i) << Integer.SIZE | i;
+      }
+    }
+    Arrays.sort(packed);
+    int[] order = new int[packed.length];
+    for (int i = 0; i < order.length; i++) {
+      order[i] = (int) packed[i];
+    }
     return order;
   }
 

@@ -10,11 +10,87 @@ final class PlainTopK {
    */
   private static final int MAX_INSERTION = 128;
 
+  /** Beyond this k, sorting a copy of a short array of ints is quicker than insertion. */
+  private static final int MAX_INT_INSERTION = 24;
+
+  private static final int MAX_SORTED_COPY = 2048;
+
   private PlainTopK() {}
 
   /** {@code k} is from 1 to the number of keys. */
   static int[] largest(Object keys, int k) {
+    if (keys instanceof int[] ints && k <= MAX_INT_INSERTION) {
+      return indicesOf(insertEntries(ints, k));
+    } else if (keys instanceof int[] ints && ints.length <= MAX_SORTED_COPY) {
+      return indicesOf(sortEntries(ints, k));
+    }
     return k <= MAX_INSERTION ? byInsertion(keys, k) : inBatches(keys, k);
+  }
+
+  /** The time for ints, as the number of keys of another type that take as long to read. */
+  static long effortForInts(int length, int k) {
+    return k <= MAX_INT_INSERTION ? length / 4 : 3L * length + k;
+  }
+
+  /** Entries ascend from the largest key, and among equal keys from the lowest index. */
+  private static long entry(int[] keys, int i) {
+    return (long) ~keys[i] << Integer.SIZE | i;
+  }
+
+  private static int keyOf(long entry) {
+    return ~(int) (entry >> Integer.SIZE);
+  }
+
+  private static int[] indicesOf(long[] entries) {
+    int[] indices = new int[entries.length];
+    for (int i = 0; i < indices.length; i++) {
+      indices[i] = (int) entries[i];
+    }
+    return indices;
+  }
+
+  private static long[] insertEntries(int[] keys, int k) {
+    long[] best = new long[k];
+    for (int i = 0; i < k; i++) {
+      insert(best, i, entry(keys, i));
+    }
+    int floor = keyOf(best[k - 1]);
+    if (keys[keys.length - 1] > keyOf(best[0])) {
+      floor = (int) raisedByLast(keys, k, floor);
+    }
+    for (int i = nextAbove(keys, k, floor); i < keys.length; i = nextAbove(keys, i + 1, floor)) {
+      insert(best, k - 1, entry(keys, i));
+      floor = Math.max(floor, keyOf(best[k - 1]));
+    }
+    return best;
+  }
+
+  // A loop of its own, which the JIT compiler unrolls.
+  private static int nextAbove(int[] keys, int from, int floor) {
+    for (int i = from; i < keys.length; i++) {
+      if (keys[i] > floor) {
+        return i;
+      }
+    }
+    return keys.length;
+  }
+
+  private static long[] sortEntries(int[] keys, int k) {
+    int[] sorted = keys.clone();
+    Upsweep.sort(sorted);
+    int floor = sorted[keys.length - k];
+    int ties = 1;
+    while (ties < k && sorted[keys.length - k + ties] == floor) {
+      ties++;
+    }
+    long[] best = new long[k];
+    for (int i = 0, count = 0; i < keys.length && count < k; i++) {
+      if (keys[i] >= floor && (keys[i] > floor || ties-- > 0)) {
+        best[count++] = entry(keys, i);
+      }
+    }
+    Upsweep.sort(best);
+    return best;
   }
 
   private static int[] byInsertion(Object keys, int k) {
@@ -29,31 +105,14 @@ final class PlainTopK {
     if (PlainSort.rank(keys, length - 1) > ranks[0]) {
       floor = raisedByLast(keys, k, floor);
     }
-    if (keys instanceof int[] ints) {
-      insertRest(ints, (int) floor, ranks, indices);
-    } else {
-      insertRest(keys, length, floor, ranks, indices);
-    }
-    return indices;
-  }
-
-  private static void insertRest(Object keys, int length, long from, long[] ranks, int[] indices) {
-    long floor = from;
-    for (int i = ranks.length; i < length; i++) {
+    for (int i = k; i < length; i++) {
       long rank = PlainSort.rank(keys, i);
       if (rank > floor) {
-        floor = Math.max(floor, insert(ranks, indices, ranks.length - 1, rank, i));
+        insert(ranks, indices, k - 1, rank, i);
+        floor = Math.max(floor, ranks[k - 1]);
       }
     }
-  }
-
-  private static void insertRest(int[] keys, int from, long[] ranks, int[] indices) {
-    int floor = from;
-    for (int i = ranks.length; i < keys.length; i++) {
-      if (keys[i] > floor) {
-        floor = Math.max(floor, (int) insert(ranks, indices, ranks.length - 1, keys[i], i));
-      }
-    }
+    return indices;
   }
 
   /** Nothing below all of the last k keys is wanted, which spares rising keys their worst case. */
@@ -66,8 +125,16 @@ final class PlainTopK {
     return least > floor ? least - 1 : floor;
   }
 
-  /** Overwrites the place {@code last}, keeps the ranks descending, and returns the last rank. */
-  private static long insert(long[] ranks, int[] indices, int last, long rank, int index) {
+  /** Overwrites the place {@code last}, and keeps the entries in order. */
+  private static void insert(long[] best, int last, long entry) {
+    int place = last;
+    for (; place > 0 && best[place - 1] > entry; place--) {
+      best[place] = best[place - 1];
+    }
+    best[place] = entry;
+  }
+
+  private static void insert(long[] ranks, int[] indices, int last, long rank, int index) {
     int place = last;
     for (; place > 0 && ranks[place - 1] < rank; place--) {
       ranks[place] = ranks[place - 1];
@@ -75,7 +142,6 @@ final class PlainTopK {
     }
     ranks[place] = rank;
     indices[place] = index;
-    return ranks[last];
   }
 
   /** Gathers twice as many candidates as are wanted, and drops the worse half. */

@@ -1,5 +1,6 @@
 package io.upsweep;
 
+import io.upsweep.internal.Natives;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -23,6 +24,7 @@ final class Segments {
               + segment.getClass().getName()
               + ", not a MemorySegment of JDK 22 or later");
     }
+    Natives.require();
     Object array = ((Optional<?>) ask(segment, "heapBase")).orElse(null);
     if (array == null && !(boolean) ask(segment, "isNative")) {
       throw new IllegalArgumentException(

@@ -11,7 +11,7 @@ final class SharedGpu {
   private final Supplier<Device> opener;
   private final AtomicBoolean wanted = new AtomicBoolean();
   private volatile DevicePool pool;
-  private volatile String status = "not started; the first call that suits it will";
+  private volatile String status = "not started; enough work that suits it will";
 
   /** {@code opener} returns a GPU, or throws why there is none. */
   SharedGpu(Supplier<Device> opener) {
@@ -25,6 +25,11 @@ final class SharedGpu {
       Threads.daemon("upsweep-gpu-start", () -> Threads.beforeExit(this::tryToStart)).start();
     }
     return pool;
+  }
+
+  /** Returns whether something has asked for the GPU already. */
+  boolean isWanted() {
+    return wanted.get() || pool != null;
   }
 
   /** Starts the GPU if need be, or throws why it cannot. */

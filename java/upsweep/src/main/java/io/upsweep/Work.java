@@ -4,35 +4,53 @@ import io.upsweep.internal.Preference;
 
 /** The kinds of one-liner, and where each is fastest by its length, copies counted. */
 enum Work {
-  // Plain Java below the first length; a GPU from the second, on a host with many cores.
-  BYTE_SORT(4096, Work.NEVER),
-  SHORT_SORT(128, Work.NEVER),
-  KEY_SORT(128, 1 << 20),
-  PAIR_SORT(24, 1 << 18),
-  ARGSORT(48, 1 << 18),
-  // The CPU has read the keys before a GPU could receive them.
-  TOP_K(4096, Work.NEVER),
-  INT_OR_LONG_SUM(3000, Work.NEVER),
-  INTEGER_SCAN(256, Work.NEVER),
-  // A Java loop may add in another order, or keep another NaN, than the vector code does.
-  FLOAT_MIN_OR_MAX(1, Work.NEVER),
-  FLOAT_SUM_OR_PRODUCT(1, Work.NEVER);
+  // The length from which the natives win; roughly the nanoseconds per element that they then save;
+  // and the lengths from which a GPU wins, beside few cores and beside many.
+  BYTE_SORT(4096, 1),
+  SHORT_SORT(96, 2, 1 << 16, 1 << 16),
+  KEY_SORT(96, 64, 1 << 15, 1 << 19),
+  WIDE_KEY_SORT(320, 64, 1 << 15, 1 << 19),
+  // If the keys are in order, the CPU need only read them.
+  SORT_THAT_LOOKS_ORDERED(512, 1, 1 << 22, 1 << 22),
+  PAIR_SORT(24, 128, 1 << 16, 1 << 19),
+  ARGSORT(1024, 64, 1 << 15, 1 << 15),
+  WIDE_ARGSORT(48, 128, 1 << 15, 1 << 15),
+  // The CPU has read the elements before a GPU could receive them.
+  TOP_K(3500, 1),
+  INT_OR_LONG_SUM(3000, 1),
+  INTEGER_SCAN(2048, 1),
+  FLOAT_MIN_OR_MAX(4096, 1),
+  // Their bits depend on the way, so the way depends on nothing but the length.
+  FLOAT_SUM_OR_PRODUCT(1024, 1);
 
-  private static final long NEVER = Long.MAX_VALUE;
-
-  /** With fewer cores than this the GPU wins sooner, in proportion. */
+  private static final int FEW_CORES = 4;
   private static final int MANY_CORES = 16;
 
   final int nativeFrom;
-  private final long gpuFrom;
+  final int plainNanos;
+  private final long gpuBesideFew;
+  private final long gpuBesideMany;
 
-  Work(int nativeFrom, long gpuFrom) {
+  Work(int nativeFrom, int plainNanos) {
+    this(nativeFrom, plainNanos, Long.MAX_VALUE, 0);
+  }
+
+  Work(int nativeFrom, int plainNanos, long gpuBesideFew, long gpuBesideMany) {
     this.nativeFrom = nativeFrom;
-    this.gpuFrom = gpuFrom;
+    this.plainNanos = plainNanos;
+    this.gpuBesideFew = gpuBesideFew;
+    this.gpuBesideMany = gpuBesideMany;
   }
 
   static Work sorting(Type keys) {
-    return keys == Type.BYTE ? BYTE_SORT : keys == Type.SHORT ? SHORT_SORT : KEY_SORT;
+    if (keys.bytes() < Integer.BYTES) {
+      return keys == Type.BYTE ? BYTE_SORT : SHORT_SORT;
+    }
+    return keys.bytes() == Integer.BYTES ? KEY_SORT : WIDE_KEY_SORT;
+  }
+
+  static Work argsorting(Type keys) {
+    return keys.bytes() <= Integer.BYTES ? ARGSORT : WIDE_ARGSORT;
   }
 
   static Work scanning(Type type, Op op) {
@@ -42,15 +60,21 @@ enum Work {
     return op == Op.MIN || op == Op.MAX ? FLOAT_MIN_OR_MAX : FLOAT_SUM_OR_PRODUCT;
   }
 
-  boolean suitsPlainJava(int length, Preference preference) {
-    return length < nativeFrom && preference != Preference.CUDA;
+  boolean rounds() {
+    return this == FLOAT_SUM_OR_PRODUCT;
+  }
+
+  boolean suitsPlainJava(long length, Preference preference) {
+    return length < nativeFrom && (preference != Preference.CUDA || rounds());
   }
 
   boolean suitsGpu(long length, Preference preference, int threads) {
     return switch (preference) {
       case CPU -> false;
-      case CUDA -> this != FLOAT_SUM_OR_PRODUCT; // Their bits must not depend on the setting.
-      case AUTO -> length >= gpuFrom / MANY_CORES * Math.min(threads, MANY_CORES);
+      case CUDA -> !rounds();
+      case AUTO ->
+          length >= gpuBesideFew
+              && (threads <= FEW_CORES || length >= gpuBesideMany / MANY_CORES * threads);
     };
   }
 }

@@ -29,7 +29,9 @@ final class Child {
   private static Object run(String step) throws Exception {
     return switch (step) {
       case "tiny" -> sorts(10);
-      case "large" -> sorts(1 << 21);
+      case "small" -> sorts(1 << 12);
+      case "many" -> IntStream.range(0, 300).allMatch(i -> sorts(1 << 12));
+      case "large" -> sorts(1 << 22);
       case "interrupted" -> sortsWhileInterrupted();
       case "gpu" -> sortsUntilTheGpuTakesOver();
       case "device" -> nameOfBest();
@@ -48,7 +50,7 @@ final class Child {
 
   private static boolean sortsWhileInterrupted() {
     Thread.currentThread().interrupt();
-    return sorts(1 << 10) & Thread.interrupted();
+    return sorts(1 << 21) & Thread.interrupted();
   }
 
   private static String nameOfBest() {
@@ -62,9 +64,9 @@ final class Child {
     SharedGpu gpu = Dispatcher.shared().gpu;
     boolean right = true;
     do {
-      right &= sorts(1 << 21);
+      right &= sorts(1 << 22);
     } while (gpu.toString().equals("starting") || gpu.toString().contains("; 0 calls"));
-    return right && sorts(1 << 21);
+    return right && sorts(1 << 22);
   }
 
   private static long copiesLoaded() throws IOException {
@@ -80,7 +82,7 @@ final class Child {
     boolean right = true;
     for (int i = 0; i < 4; i++) {
       try (URLClassLoader loader = new URLClassLoader(path, ClassLoader.getPlatformClassLoader())) {
-        int[] keys = IntStream.range(0, 300_000).map(k -> -k).toArray();
+        int[] keys = IntStream.range(0, 1 << 20).map(k -> -k).toArray();
         loader.loadClass(Upsweep.class.getName()).getMethod("sort", int[].class).invoke(null, keys);
         right &= keys[0] == 1 - keys.length;
       }

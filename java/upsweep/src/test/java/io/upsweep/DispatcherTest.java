@@ -2,6 +2,7 @@ package io.upsweep;
 
 import static io.upsweep.Fixtures.inParallel;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -10,6 +11,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.upsweep.internal.Preference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -44,6 +47,23 @@ class DispatcherTest {
     dispatcher.run(Work.KEY_SORT, 1000, this::record);
     dispatcher.run(Work.INTEGER_SCAN, LARGE, this::record);
     assertEquals(List.of("cpu", "gpu", "cpu", "cpu"), places);
+  }
+
+  @Test
+  void startsTheGpuOnlyForEnoughWork() {
+    Dispatcher dispatcher = new Dispatcher(Preference.AUTO, () -> standIn);
+    for (int call = 0; call < 2; call++) {
+      assertFalse(dispatcher.gpu.isWanted());
+      dispatcher.run(Work.ARGSORT, 1 << 21, this::record);
+    }
+    assertTrue(dispatcher.gpu.isWanted());
+  }
+
+  @Test
+  void theGpuWinsSoonerBesideFewerCores() {
+    assertTrue(Work.KEY_SORT.suitsGpu(1 << 17, Preference.AUTO, 2));
+    assertFalse(Work.KEY_SORT.suitsGpu(1 << 17, Preference.AUTO, 16));
+    assertFalse(Work.TOP_K.suitsGpu(1L << 40, Preference.AUTO, 1));
   }
 
   @Test
@@ -102,6 +122,21 @@ class DispatcherTest {
                     assertNotEquals(0, call.device());
                   }
                 }));
+  }
+
+  @Test
+  void aCrowdOfCallersHoldsTheScratchOfAFew() throws Exception {
+    for (Preference preference : List.of(Preference.AUTO, Preference.CPU)) {
+      Dispatcher dispatcher = started(preference);
+      Set<Device> used = ConcurrentHashMap.newKeySet();
+      Consumer<Device> job =
+          device -> {
+            used.add(device);
+            LockSupport.parkNanos(100_000);
+          };
+      inParallel(200, thread -> dispatcher.run(Work.KEY_SORT, LARGE, job));
+      assertTrue(used.size() <= 4, used::toString);
+    }
   }
 
   @Tag("large")

@@ -131,11 +131,15 @@ final class Fixtures {
 
   /** Runs the body on that many threads at once, and passes on their failures. */
   static void inParallel(int threads, IntConsumer body) throws Exception {
+    inParallel(Executors.newFixedThreadPool(threads), threads, body);
+  }
+
+  /** The same on an executor's threads, which it then shuts down. */
+  static void inParallel(ExecutorService executor, int threads, IntConsumer body) throws Exception {
     List<Callable<Object>> tasks =
         IntStream.range(0, threads)
             .mapToObj(t -> Executors.callable(() -> body.accept(t)))
             .toList();
-    ExecutorService executor = Executors.newFixedThreadPool(threads);
     try {
       for (Future<Object> task : executor.invokeAll(tasks, 2, TimeUnit.MINUTES)) {
         task.get();

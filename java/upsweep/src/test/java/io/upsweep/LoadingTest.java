@@ -28,8 +28,10 @@ class LoadingTest {
   @TempDir Path folder;
 
   @Test
-  void aTinySortLoadsNothing() {
-    assertHas(run(Map.of(), "tiny", "copies"), "tiny: true", "copies: 0");
+  void theNativesLoadOnlyOnceTheyPay() {
+    assertHas(
+        run(Map.of(), "tiny", "small", "copies", "many", "copies"),
+        "tiny: true\nsmall: true\ncopies: 0\nmany: true\ncopies: 1");
   }
 
   @Test

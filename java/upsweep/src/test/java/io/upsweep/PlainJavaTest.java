@@ -28,6 +28,14 @@ class PlainJavaTest {
             Double.longBitsToDouble(bits & 0x8008000000000003L | (special ? 0x7ffL << 52 : 0));
       }
       for (Object keys : List.of(floats, doubles)) {
+        for (Op op : List.of(Op.MIN, Op.MAX)) {
+          DeviceArray expected = upload(device, keys);
+          device.inclusiveScan(expected, op);
+          Object scanned = copy(keys);
+          PlainScan.scan(scanned, 0, length, op, false);
+          assertSameBits(expected, scanned, op);
+        }
+
         DeviceArray expectedKeys = upload(device, keys);
         IntArray expectedValues = device.copyOf(HeapArrays.indices(length));
         device.sort(expectedKeys, expectedValues);

@@ -13,20 +13,35 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.upsweep.internal.Natives;
 import io.upsweep.internal.Preference;
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 
 /** The one-liners, by whichever way the device setting and the length pick. */
 class UpsweepTest {
   private static final List<Class<?>> KEYS =
       List.of(
           byte.class, short.class, char.class, int.class, long.class, float.class, double.class);
+
+  /** Until then, small calls would all take plain Java. */
+  @BeforeAll
+  static void loadTheNatives() {
+    Natives.require();
+  }
 
   @Test
   void sortsEveryTypeAroundEveryThreshold() throws Exception {
@@ -116,15 +131,40 @@ class UpsweepTest {
   }
 
   @Test
-  void floatSumsHaveTheBitsOfTheCpuAtEveryLength() {
+  void floatSumsHaveBitsThatDependOnTheLengthAlone() {
     SplittableRandom random = new SplittableRandom(1);
     try (Device cpu = Device.cpu()) {
       for (int length : lengthsAround(Work.FLOAT_SUM_OR_PRODUCT)) {
         double[] data = random.doubles(length, -1, 1).toArray();
-        DoubleArray expected = cpu.copyOf(data);
-        cpu.inclusiveScan(expected, Op.SUM);
+        DoubleArray onDevice = cpu.copyOf(data);
+        cpu.inclusiveScan(onDevice, Op.SUM);
+        Object expected =
+            length < Work.FLOAT_SUM_OR_PRODUCT.nativeFrom
+                ? Oracle.scanned(data, Op.SUM, false, false)
+                : onDevice;
+        DoubleBuffer direct =
+            ByteBuffer.allocateDirect(8 * length).order(ByteOrder.nativeOrder()).asDoubleBuffer();
+        Upsweep.inclusiveScan(HostArray.of(direct.put(0, data)), Op.SUM);
         Upsweep.inclusiveScan(data, Op.SUM);
         assertSameBits(expected, data, length);
+        assertEquals(DoubleBuffer.wrap(data), direct);
+      }
+    }
+  }
+
+  @Test
+  void sortsRunsAroundTheLimitOfTheShortSort() throws Exception {
+    for (Class<?> element : KEYS) {
+      for (int length : new int[] {600, 2048, 2049, 4096, 4097, 8192, 8193}) {
+        for (int period : new int[] {length, length / 3, 7}) {
+          for (int sign : new int[] {1, -1}) {
+            Object keys = numbers(element, length, i -> sign * (i % period / 2));
+            int[] order = Oracle.order(length, 0, length, Oracle.ascending(keys));
+            Object expected = Oracle.permuted(keys, order);
+            call("sort", keys);
+            assertSameBits(expected, keys, element + " " + length + " " + sign * period);
+          }
+        }
       }
     }
   }
@@ -155,19 +195,14 @@ class UpsweepTest {
 
   @Test
   void manyThreadsGetRightResults() throws Exception {
-    inParallel(
-        50,
-        thread -> {
-          for (int round = 0; round < 4; round++) {
-            long[] keys = (long[]) randomBits(long.class, 1 + 397 * thread + round);
-            long[] expected = keys.clone();
-            Arrays.sort(expected);
-            Arrays.parallelPrefix(expected, Long::sum);
-            Upsweep.sort(keys);
-            Upsweep.inclusiveScan(keys, Op.SUM);
-            assertArrayEquals(expected, keys);
-          }
-        });
+    inParallel(200, UpsweepTest::sortAndScan);
+  }
+
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_21)
+  void manyVirtualThreadsGetRightResults() throws Exception {
+    Object threads = Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    inParallel((ExecutorService) threads, 200, UpsweepTest::sortAndScan);
   }
 
   @Test
@@ -199,6 +234,18 @@ class UpsweepTest {
     Arrays.fill(data, 1);
     Upsweep.exclusiveScan(data, Op.SUM);
     assertTrue(IntStream.range(0, length).allMatch(i -> data[i] == i));
+  }
+
+  private static void sortAndScan(int thread) {
+    for (int length : new int[] {1 + 197 * thread, 2000 - thread}) {
+      long[] keys = new SplittableRandom(length).longs(length).toArray();
+      long[] expected = keys.clone();
+      Arrays.sort(expected);
+      Arrays.parallelPrefix(expected, Long::sum);
+      Upsweep.sort(keys);
+      Upsweep.inclusiveScan(keys, Op.SUM);
+      assertArrayEquals(expected, keys);
+    }
   }
 
   private static void checkScan(Type type, Op op, int length, boolean exclusive) throws Exception {

@@ -57,6 +57,9 @@ public final class NativePlans {
   /** Sorts host data in place. */
   public static native void sortHost(long plan, NativeHost keys);
 
+  /** Sorts at most 16 KiB of a heap array, of keys wider than a byte, on the calling thread. */
+  public static native void sortShort(Object keys, int first, int length, int type);
+
   /** Sorts keys with values in host data, in place. */
   public static native void sortHostPairs(long plan, NativeHost keys, NativeHost values);
 

@@ -17,6 +17,8 @@ public final class Natives {
   private static final List<String> LIBRARIES =
       List.of("libhwy.so.1", "libhwy_contrib.so.1", JNI_LIBRARY);
 
+  private static volatile boolean loaded;
+
   private Natives() {}
 
   /** Initialised, and so loading, on first use. */
@@ -41,6 +43,11 @@ public final class Natives {
     return Outcome.FAILURE == null;
   }
 
+  /** Returns whether the library has been loaded already. */
+  public static boolean areLoaded() {
+    return loaded;
+  }
+
   /** Returns why the library cannot load; empty if it can. */
   public static String problem() {
     return areAvailable() ? "" : Outcome.FAILURE.getMessage();
@@ -55,6 +62,7 @@ public final class Natives {
     try {
       unpackAndLoad(Path.of(parent).toAbsolutePath());
       NativeProcess.start(preference.ordinal());
+      loaded = true;
       return null;
     } catch (DeviceUnavailableException missing) {
       return missing;
