@@ -17,8 +17,7 @@ record InPlace<A>(Element<A> type, Consumer<A> ours, Map<String, Consumer<A>> pe
     A theirArray = type.allocateLike(input);
     List<Contender> theirs =
         peers.entrySet().stream()
-            .map(
-                peer -> contender(Contender.jdk(peer.getKey()), peer.getValue(), input, theirArray))
+            .map(peer -> contender(peer.getKey(), peer.getValue(), input, theirArray))
             .toList();
     return new Contest(
         contender("Upsweep", ours, input, ourArray),

@@ -39,10 +39,10 @@ final class ScanCases {
   static List<Case> all() {
     List<Case> cases = new ArrayList<>();
     for (InPlace<?> scan : SCANS) {
-      for (int exponent : new int[] {16, 20, 23, 26}) {
+      for (int exponent : new int[] {9, 12, 16, 20, 23, 26}) {
         cases.add(
             new Case(
-                "cpu-scan-spmv",
+                exponent < 16 ? "floor" : "cpu-scan-spmv",
                 "scan " + scan.type().label(),
                 1 << exponent,
                 (length, judge) -> judge.accept(contest(scan, length))));
@@ -57,7 +57,10 @@ final class ScanCases {
 
   private static <A> InPlace<A> scan(
       Element<A> type, Consumer<A> ours, Consumer<A> loop, Consumer<A> parallel) {
-    return new InPlace<>(type, ours, Map.of("loop", loop, "parallel prefix", parallel));
+    return new InPlace<>(
+        type,
+        ours,
+        Map.of(Contender.jdk("loop"), loop, Contender.jdk("parallel prefix"), parallel));
   }
 
   private static void loop(int[] array) {

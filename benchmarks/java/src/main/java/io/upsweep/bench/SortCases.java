@@ -34,14 +34,8 @@ final class SortCases {
     return cases;
   }
 
-  static List<Case> onGpu() {
-    List<Case> cases = new ArrayList<>();
-    SORTS.forEach(sort -> add(cases, "heap-sort-jdk", "sort", sort, Input.UNIFORM, 24, 26, 28));
-    return cases;
-  }
-
   private static <A> InPlace<A> sort(Element<A> type, Consumer<A> ours, Consumer<A> jdk) {
-    return new InPlace<>(type, ours, Map.of("parallelSort", jdk));
+    return new InPlace<>(type, ours, Map.of(Contender.jdk("parallelSort"), jdk));
   }
 
   private static <A> void add(

@@ -13,13 +13,16 @@ import java.util.stream.Stream;
 /** The cases that share a JVM, whose device setting holds for the whole process. */
 enum Suite {
   CPU(
-      false,
+      "cpu",
       SortCases::onCpu,
       SelectionCases::all,
       ScanCases::all,
       SpmvCases::all,
-      HeapLambdaCases::onCpu),
-  GPU(true, SortCases::onGpu, CallCases::all, LambdaCases::onGpu, HeapLambdaCases::onGpu);
+      HeapLambdaCases::onCpu,
+      HeapCases::tiny,
+      () -> ServiceCases.all("cpu")),
+  AUTO("auto", HeapCases::byDefault, () -> ServiceCases.all("auto")),
+  GPU("cuda", HeapCases::onGpu, CallCases::all, LambdaCases::onGpu, HeapLambdaCases::onGpu);
 
   private static final int REHEARSAL_LENGTH = 1 << 17;
   private static final Duration REHEARSAL = Duration.ofSeconds(2);
@@ -28,12 +31,12 @@ enum Suite {
   /** A case whose round takes longer than this is steady enough for fewer of them. */
   private static final Duration SLOW_ROUND = Duration.ofMillis(100);
 
-  private final boolean needsGpu;
+  final String setting;
   private final List<Case> cases = new ArrayList<>();
 
   @SafeVarargs
-  Suite(boolean needsGpu, Supplier<List<Case>>... parts) {
-    this.needsGpu = needsGpu;
+  Suite(String setting, Supplier<List<Case>>... parts) {
+    this.setting = setting;
     for (Supplier<List<Case>> part : parts) {
       cases.addAll(part.get());
     }
@@ -43,25 +46,28 @@ enum Suite {
   public static void main(String[] args) {
     List<Case> selected = valueOf(args[0]).select(Pattern.compile(args[1]));
     Set<Case> failed = new HashSet<>();
+    if (valueOf(args[0]) == AUTO) {
+      HeapCases.awaitGpu();
+    }
     rehearse(selected, failed);
     for (Case each : selected) {
-      attempt(each, failed, () -> each.setup().run(each.length(), contest -> time(each, contest)));
+      attempt(each, failed, () -> measure(each));
     }
     System.exit(failed.isEmpty() ? 0 : 1);
   }
 
   boolean needsGpu() {
-    return needsGpu;
+    return this != CPU;
   }
 
   List<Case> select(Pattern filter) {
     return cases.stream().filter(each -> filter.matcher(each.id()).find()).toList();
   }
 
-  /** The first case with each label. */
+  /** The first case with each label in each group. */
   static List<Case> kinds(List<Case> cases) {
     Set<String> labels = new HashSet<>();
-    return cases.stream().filter(each -> labels.add(each.label())).toList();
+    return cases.stream().filter(each -> labels.add(each.group() + each.label())).toList();
   }
 
   /** Runs every kind of case on a short input until the JIT has compiled ours and the peers. */
@@ -80,6 +86,18 @@ enum Suite {
     long end = System.nanoTime() + time.toNanos();
     while (System.nanoTime() < end) {
       all.forEach(Contender::play);
+    }
+  }
+
+  private static void measure(Case measured) {
+    if (measured.gauge() == null) {
+      measured.setup().run(measured.length(), contest -> time(measured, contest));
+      return;
+    }
+    try {
+      System.out.println(measured.gauge().measure(measured.id()).line());
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
     }
   }
 

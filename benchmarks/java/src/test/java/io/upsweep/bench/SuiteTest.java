@@ -12,10 +12,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SuiteTest {
+  private static final String WITHOUT_CUB = "^(?!heap-sort/|heap-scan/|floor/heap scan on the GPU)";
+
   @ParameterizedTest
   @EnumSource
   void everyKindOfCasePassesItsCheckOnShortInput(Suite suite) {
-    var kinds = Suite.kinds(suite.select(Pattern.compile("")));
+    var kinds = Suite.kinds(suite.select(Pattern.compile(WITHOUT_CUB)));
     assertFalse(kinds.isEmpty());
     kinds.forEach(kind -> kind.setup().run(1 << 12, Contest::verify));
   }
