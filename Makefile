@@ -38,6 +38,7 @@ export PATH := $(ENV)/bin:$(PATH)
 export JAVA_HOME := $(JDK_17)
 export CCACHE_BASEDIR := $(CURDIR)
 export UPSWEEP_NVRTC ?= $(ENV)/lib
+export UPSWEEP_AGENT := $(CURDIR)/dist/upsweep-agent.jar
 export UPSWEEP_CACHE ?= $(CURDIR)/build/kernel-cache
 
 # Maven trusts the system's certificates, which include a company proxy's; the JDK in .env does not.
@@ -46,7 +47,8 @@ export MAVEN_OPTS := $(addprefix -Djavax.net.ssl.trustStore=,$(TRUST_STORE)) $(M
 MAVEN := mvn --batch-mode --no-transfer-progress
 MVN := $(MAVEN) --file java/pom.xml
 MVN_SPARK := $(MVN) --activate-profiles spark --projects :upsweep-spark --also-make
-COLLECT_JARS := mkdir -p dist/lib && rm -f dist/lib/*.jar && cp java/*/target/*.jar dist/lib
+COLLECT_JARS := mkdir -p dist/lib && rm -f dist/lib/*.jar && cp java/*/target/*.jar dist/lib \
+  && cp java/agent/target/agent/upsweep-agent.jar dist
 
 .PHONY: setup configure natives jars all-java demo test test-cpp test-java test-package \
   test-samples test-spark spark spark-demo bench dist bundle lint format clean
@@ -113,6 +115,7 @@ test-package: configure
 
 test-samples: jars
 	tests/samples/test.sh
+	tests/agent/test.sh
 
 # Spark is a large download, so only these three targets touch java/spark.
 spark: jars

@@ -24,6 +24,7 @@
     <module>jcuda</module>
     <module>jcudpp</module>
     <module>lambda</module>
+    <module>agent</module>
     <module>../tests/real-jcuda</module>
     <module>../benchmarks/java</module>
   </modules>
@@ -77,6 +78,10 @@
           <configuration>
             <argLine>-Xmx3g --enable-native-access=ALL-UNNAMED ${test.options}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <environmentVariables>
+              <!-- The same place from java/agent and from benchmarks/java. -->
+              <UPSWEEP_AGENT>${project.basedir}/../../java/agent/target/agent/upsweep-agent.jar</UPSWEEP_AGENT>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>

@@ -32,6 +32,13 @@
       <artifactId>upsweep-lambda</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Only so that its jar is built first. -->
+    <dependency>
+      <groupId>io.upsweep</groupId>
+      <artifactId>upsweep-agent</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>

@@ -21,6 +21,11 @@ final class Insides implements Core {
   }
 
   @Override
+  public void inBackground(String name, Runnable work) {
+    Threads.daemon(name, () -> Threads.beforeExit(work)).start();
+  }
+
+  @Override
   public boolean mayRead(Device user, Device owner) {
     return user == owner || user.isForkOf(owner);
   }

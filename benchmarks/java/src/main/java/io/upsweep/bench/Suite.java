@@ -19,10 +19,17 @@ enum Suite {
       ScanCases::all,
       SpmvCases::all,
       HeapLambdaCases::onCpu,
+      AgentCases::onCpu,
       HeapCases::tiny,
       () -> ServiceCases.all("cpu")),
   AUTO("auto", HeapCases::byDefault, () -> ServiceCases.all("auto")),
-  GPU("cuda", HeapCases::onGpu, CallCases::all, LambdaCases::onGpu, HeapLambdaCases::onGpu);
+  GPU(
+      "cuda",
+      HeapCases::onGpu,
+      CallCases::all,
+      LambdaCases::onGpu,
+      HeapLambdaCases::onGpu,
+      AgentCases::onGpu);
 
   private static final int REHEARSAL_LENGTH = 1 << 17;
   private static final Duration REHEARSAL = Duration.ofSeconds(2);

@@ -27,6 +27,9 @@ public interface Core {
   /** Runs a job on a stream of the one-liners' GPU, after waiting for it to start. */
   void onSharedGpu(Consumer<Device> job);
 
+  /** Starts a daemon thread that the JVM's exit waits for, since it may be inside native code. */
+  void inBackground(String name, Runnable work);
+
   /** Returns whether {@code user} may read the arrays of {@code owner}. */
   boolean mayRead(Device user, Device owner);
 

@@ -1,0 +1,20 @@
+package io.upsweep.agent;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.util.OptionalLong;
+
+/** The part of the agent that needs Upsweep or ASM. A site names a call for the report. */
+public interface Engine {
+  /** Shorter sorts, prefixes and loops are not worth a look. */
+  int MIN_LENGTH = 4096;
+
+  /** Returns the class with {@link Hooks} before its calls, or null if it has none. */
+  byte[] rewrite(byte[] classFile);
+
+  /** Works on a valid range, or returns false with nothing changed. */
+  boolean take(ArrayCall call, Object array, int from, int to, String site);
+
+  /** Runs a loop and returns its sum, or 0; or returns nothing, with nothing changed. */
+  OptionalLong take(Loop loop, Lookup caller, MethodHandle body, String site);
+}

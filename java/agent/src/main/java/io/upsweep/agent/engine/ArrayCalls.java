@@ -1,0 +1,140 @@
+package io.upsweep.agent.engine;
+
+import io.upsweep.HostArray;
+import io.upsweep.Op;
+import io.upsweep.PartlyWrittenException;
+import io.upsweep.Upsweep;
+import io.upsweep.UpsweepException;
+import io.upsweep.agent.ArrayCall;
+import io.upsweep.agent.Engine;
+import io.upsweep.internal.Natives;
+import java.lang.reflect.Array;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Sorts and prefixes. Upsweep is the faster at every length that gets here, so the one question is
+ * when to pay for loading it.
+ */
+final class ArrayCalls {
+  /** About what loading takes. It starts in the background once the JDK has spent as much. */
+  private static final long LOADING_NANOS = 100_000_000;
+
+  /** A call that the JDK would need this long for is quicker even if it waits for the loading. */
+  private static final long WAITING_PAYS_NANOS = 4 * LOADING_NANOS;
+
+  // The JDK at its best, with AVX-512, in nanoseconds an element.
+  private static final double LINEAR_PASS = 0.2;
+  private static final double SORTING_LEVEL = 0.35;
+  private static final int MAX_PARALLEL_GAIN = 4;
+
+  private static final int ORDER_PROBES = 16;
+
+  private final boolean always;
+  private final AtomicLong jdkNanos = new AtomicLong();
+  private final Preparation loading =
+      new Preparation() {
+        @Override
+        String prepare() {
+          if (!Natives.areAvailable()) {
+            return Natives.problem();
+          }
+          Upsweep.inclusiveScan(new int[Engine.MIN_LENGTH], Op.SUM); // Loads the classes too.
+          return null;
+        }
+      };
+
+  ArrayCalls(boolean always) {
+    this.always = always;
+  }
+
+  /** Returns null if the call is done, else why the JDK must make it. */
+  String tryToRun(ArrayCall call, Object array, int from, int to) {
+    if (!loading.hasSucceeded()) {
+      String notYet = load(estimateNanos(call, array, from, to));
+      if (notYet != null) {
+        return notYet;
+      }
+    }
+    try {
+      run(call, array, from, to);
+      return null;
+    } catch (PartlyWrittenException spoiled) {
+      throw spoiled;
+    } catch (UpsweepException nothingChanged) {
+      return nothingChanged.getClass().getName();
+    }
+  }
+
+  private String load(long callNanos) {
+    if (always || callNanos >= WAITING_PAYS_NANOS) {
+      loading.run();
+    } else if (jdkNanos.addAndGet(callNanos) < LOADING_NANOS) {
+      return "too little work so far to pay for loading Upsweep";
+    }
+    return loading.poll()
+        ? null
+        : loading.problem() != null ? loading.problem() : "Upsweep was loading";
+  }
+
+  private static long estimateNanos(ArrayCall call, Object array, int from, int to) {
+    int length = to - from;
+    boolean isCounted =
+        array instanceof byte[] || array instanceof short[] || array instanceof char[];
+    if (!isSort(call) || isCounted || looksOrdered(array, from, to)) {
+      return (long) (LINEAR_PASS * length);
+    }
+    int levels = Integer.SIZE - Integer.numberOfLeadingZeros(length);
+    int cores = call == ArrayCall.SORT ? 1 : Runtime.getRuntime().availableProcessors();
+    return (long) (SORTING_LEVEL * levels * length / Math.min(cores, MAX_PARALLEL_GAIN));
+  }
+
+  /** The JDK is through a few long runs in one pass. */
+  private static boolean looksOrdered(Object array, int from, int to) {
+    int rises = 0;
+    int falls = 0;
+    for (long probe = 1; probe < ORDER_PROBES; probe++) {
+      int at = (int) (from + (to - from - 1) * probe / ORDER_PROBES);
+      int before = Math.max(from, at - 1);
+      int order = Double.compare(Array.getDouble(array, at), Array.getDouble(array, before));
+      rises += order > 0 ? 1 : 0;
+      falls += order < 0 ? 1 : 0;
+    }
+    return rises == 0 || falls == 0;
+  }
+
+  private static boolean isSort(ArrayCall call) {
+    return call == ArrayCall.SORT || call == ArrayCall.PARALLEL_SORT;
+  }
+
+  private static void run(ArrayCall call, Object array, int from, int to) {
+    if (array instanceof char[] chars) {
+      Upsweep.sort(chars, from, to);
+    } else if (isSort(call)) {
+      Upsweep.sort(viewOf(array).slice(from, to));
+    } else {
+      Upsweep.inclusiveScan(viewOf(array).slice(from, to), operatorOf(call));
+    }
+  }
+
+  private static HostArray viewOf(Object array) {
+    if (array instanceof int[] ints) {
+      return HostArray.of(ints);
+    } else if (array instanceof long[] longs) {
+      return HostArray.of(longs);
+    } else if (array instanceof float[] floats) {
+      return HostArray.of(floats);
+    } else if (array instanceof double[] doubles) {
+      return HostArray.of(doubles);
+    }
+    return array instanceof short[] shorts ? HostArray.of(shorts) : HostArray.of((byte[]) array);
+  }
+
+  private static Op operatorOf(ArrayCall call) {
+    return switch (call) {
+      case PREFIX_PRODUCT -> Op.PRODUCT;
+      case PREFIX_MIN -> Op.MIN;
+      case PREFIX_MAX -> Op.MAX;
+      default -> Op.SUM;
+    };
+  }
+}
