@@ -26,8 +26,8 @@ final class Insides implements Core {
   }
 
   @Override
-  public boolean mayRead(Device user, Device owner) {
-    return user == owner || user.isForkOf(owner);
+  public boolean isForkOf(Device device, Device ancestor) {
+    return device.isForkOf(ancestor);
   }
 
   @Override

@@ -4,20 +4,15 @@ import io.upsweep.lambda.translate.Callee;
 import io.upsweep.lambda.translate.Untranslatable;
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.SerializedLambda;
-import java.util.Objects;
 
 /** A lambda, a method reference or any other object that was passed as one. */
-record Closure(Lambda lambda, Signature signature) {
+record Closure(Lambda lambda, Signature signature, LambdaClass type) {
   Closure(String name, Lambda lambda, Signature signature) {
-    this(lambda != null ? lambda : Objects.requireNonNull(null, name + ": is null"), signature);
-  }
-
-  LambdaClass type() {
-    return LambdaClass.of(lambda);
+    this(lambda, signature, LambdaClass.of(notNull(name, lambda)));
   }
 
   Callee callee() {
-    SerializedLambda parts = type().open(lambda);
+    SerializedLambda parts = type.open(lambda);
     if (parts == null) {
       return new Callee(
           MethodHandleInfo.REF_invokeSpecial,
@@ -39,16 +34,20 @@ record Closure(Lambda lambda, Signature signature) {
     }
   }
 
-  /** The first arguments of the {@link #callee}. */
-  Object[] captured() {
-    SerializedLambda parts = type().open(lambda);
-    if (parts == null) {
-      return new Object[] {lambda};
+  /** Copies the first arguments of the {@link #callee}, and returns the position behind them. */
+  int copyCaptured(Object[] values, int position) {
+    SerializedLambda parts = type.open(lambda);
+    int count = parts == null ? 1 : parts.getCapturedArgCount();
+    for (int i = 0; i < count; i++) {
+      values[position + i] = parts == null ? lambda : parts.getCapturedArg(i);
     }
-    Object[] values = new Object[parts.getCapturedArgCount()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = parts.getCapturedArg(i);
+    return position + count;
+  }
+
+  private static Lambda notNull(String name, Lambda lambda) {
+    if (lambda == null) {
+      throw new NullPointerException(name + ": is null");
     }
-    return values;
+    return lambda;
   }
 }

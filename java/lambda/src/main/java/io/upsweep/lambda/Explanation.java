@@ -7,6 +7,9 @@ public final class Explanation {
   /** Has a place for the answer while the thread is in {@link #of}. */
   private static final ThreadLocal<Explanation[]> WANTED = new ThreadLocal<>();
 
+  /** Spares programs that never ask a look at {@link #WANTED}. */
+  private static volatile boolean wasEverWanted;
+
   private final boolean onGpu;
   private final String reason;
   private final StackTraceElement where;
@@ -51,6 +54,7 @@ public final class Explanation {
     Explanation[] outer = WANTED.get();
     Explanation[] last = new Explanation[1];
     WANTED.set(last);
+    wasEverWanted = true;
     try {
       call.run();
     } finally {
@@ -63,7 +67,7 @@ public final class Explanation {
   }
 
   static boolean isWanted() {
-    return WANTED.get() != null;
+    return wasEverWanted && WANTED.get() != null;
   }
 
   void report() {

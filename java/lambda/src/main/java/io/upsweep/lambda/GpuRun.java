@@ -2,45 +2,40 @@ package io.upsweep.lambda;
 
 import io.upsweep.Device;
 import io.upsweep.DeviceArray;
-import io.upsweep.PartlyWrittenException;
 import io.upsweep.Scope;
-import io.upsweep.UpsweepException;
-import io.upsweep.lambda.Workspace.Outcome;
 import io.upsweep.lambda.translate.Input;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Map;
+import io.upsweep.lambda.translate.Input.Kind;
+import java.util.function.Function;
 
 /** A program with the values that its inputs have at one call, ready to run once on a GPU. */
 final class GpuRun {
+  final Object[] values;
+
+  /** If so, only the JVM can tell whether and where the loop throws. */
+  final boolean usesNull;
+
+  final HeapCopies heap;
   private final Program program;
-  private final List<Input> inputs;
-  private final Object[] values;
-  private final Map<Object, HeapCopy> heapCopies = new IdentityHashMap<>(4);
-  private boolean usesNull;
   private boolean hasLaunched;
 
   /** Reads the fields. {@code from} and {@code to} are the range of the loop's index. */
   GpuRun(Program program, Object[] captured, long from, long to) {
-    this.program = program;
-    this.inputs = program.translation.inputs();
-    this.values = new Object[inputs.size()];
-    for (int i = 0; i < values.length; i++) {
-      Input input = inputs.get(i);
-      Object value = input.read(captured);
-      values[i] = value;
-      if (value == null) {
-        usesNull = true;
-      } else if (input.isHeapArray()) {
-        heapCopies.computeIfAbsent(value, array -> new HeapCopy(array, from, to)).addName(input);
+    Input[] inputs = program.inputs;
+    HeapCopies copies = HeapCopies.NONE;
+    boolean anyNull = false;
+    values = new Object[inputs.length];
+    for (int i = 0; i < inputs.length; i++) {
+      values[i] = inputs[i].read(captured);
+      if (values[i] == null) {
+        anyNull = true;
+      } else if (inputs[i].kind == Kind.HEAP_ARRAY || inputs[i].kind == Kind.ROWS) {
+        copies = copies != HeapCopies.NONE ? copies : new HeapCopies(from, to);
+        copies.add(values[i], inputs[i]);
       }
     }
-  }
-
-  /** If so, only the JVM can tell whether and where the loop throws. */
-  boolean usesNull() {
-    return usesNull;
+    this.program = program;
+    this.usesNull = anyNull;
+    this.heap = copies;
   }
 
   /** If so, device arrays may have changed. */
@@ -48,75 +43,43 @@ final class GpuRun {
     return hasLaunched;
   }
 
-  List<DeviceArray> deviceArrays() {
-    List<DeviceArray> arrays = new ArrayList<>();
-    for (Object value : values) {
-      if (value instanceof DeviceArray array) {
-        arrays.add(array);
-      }
-    }
-    return arrays;
-  }
-
-  long bytesMoved() {
-    long bytes = 0;
-    for (HeapCopy copy : heapCopies.values()) {
-      bytes += copy.bytesMoved();
-    }
-    return bytes;
-  }
-
-  /** Returns whether the heap arrays alone do not prove the iterations independent. */
-  boolean mayShareElements() {
-    return heapCopies.values().stream().anyMatch(HeapCopy::mayBeShared);
-  }
-
   /** With {@code allOrNothing}, a loop that fails leaves the heap as it was. */
-  Outcome run(Device device, boolean allOrNothing, List<Launch> launches) {
-    if (heapCopies.isEmpty()) {
-      return launch(device, launches);
-    }
+  Outcome run(Device device, boolean allOrNothing, Launch[] launches) {
+    Workspace workspace = Workspace.of(device);
+    return heap == HeapCopies.NONE
+        ? workspace.run(program, launches, arguments())
+        : runWith(device, allOrNothing, inputs -> workspace.run(program, launches, inputs));
+  }
+
+  /** {@code kernels} takes the arguments for the lambda's inputs. */
+  Outcome runWith(Device device, boolean allOrNothing, Function<Object[], Outcome> kernels) {
     Scope copies = device.scope();
     try (copies) {
-      for (HeapCopy copy : heapCopies.values()) {
-        copy.copyTo(device);
-      }
-      Outcome outcome = launch(device, launches);
+      heap.copyTo(device);
+      Outcome outcome = kernels.apply(arguments());
       if (outcome.failure() == null || !allOrNothing) {
-        copyBack();
+        heap.copyBack();
       }
       return outcome;
     }
   }
 
-  private Outcome launch(Device device, List<Launch> launches) {
-    List<Object> arguments = new ArrayList<>(2 * values.length);
+  private Object[] arguments() {
+    Object[] arguments = new Object[program.parameters];
+    int next = 0;
     for (int i = 0; i < values.length; i++) {
-      if (inputs.get(i).isScalar()) {
-        arguments.add(values[i]);
-      } else if (inputs.get(i).isHeapArray()) {
-        heapCopies.get(values[i]).addArguments(arguments);
-      } else if (inputs.get(i).isDeviceArray()) {
-        arguments.add(values[i]);
-        arguments.add(((DeviceArray) values[i]).length());
+      Kind kind = program.inputs[i].kind;
+      if (kind == Kind.SCALAR) {
+        arguments[next] = values[i];
+      } else if (kind == Kind.DEVICE_ARRAY) {
+        arguments[next] = values[i];
+        arguments[next + 1] = ((DeviceArray) values[i]).length();
+      } else if (kind != Kind.OBJECT) {
+        System.arraycopy(heap.argumentsFor(values[i]), 0, arguments, next, kind.parameters);
       }
+      next += kind.parameters;
     }
-    Workspace workspace = Workspace.of(device);
     hasLaunched = true;
-    return workspace.run(program, launches, arguments);
-  }
-
-  private void copyBack() {
-    for (HeapCopy copy : heapCopies.values()) {
-      copy.prepareCopyBack();
-    }
-    try {
-      for (HeapCopy copy : heapCopies.values()) {
-        copy.copyBack();
-      }
-    } catch (UpsweepException failure) {
-      throw new PartlyWrittenException(
-          "only a part of a loop's results reached the heap: " + failure.getMessage());
-    }
+    return arguments;
   }
 }

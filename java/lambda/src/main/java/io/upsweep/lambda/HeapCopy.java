@@ -16,117 +16,132 @@ import java.util.List;
  * A heap array's stay on the GPU, under all the names that a lambda has for it. The kernel marks
  * each element that it writes, and only those go back: the others may be another thread's.
  */
-final class HeapCopy {
-  private static final int PIECE = 1 << 21;
+abstract sealed class HeapCopy permits FlatCopy, RowsCopy {
+  static final int PIECE = 1 << 21;
 
-  private final Object array;
-  private final Type type;
-  private final int length;
-  private int from;
-  private int to;
+  private final Class<?> elementClass;
+
+  /** Any that has the elements' width. */
+  final Type type;
+
   private boolean isRead;
   private boolean isWritten;
   private boolean isReachedElsewhere;
 
   private DeviceArray elements;
   private ByteArray marks;
+  private List<Object> layout;
 
-  // Null if every element was written.
+  // Null unless the elements go back in pieces.
   private Object piece;
   private byte[] pieceMarks;
 
-  /** {@code first} and {@code end} are the loop's range. */
-  HeapCopy(Object array, long first, long end) {
-    this.array = array;
-    this.type = typeOfWidth(array);
-    this.length = Array.getLength(array);
-    this.from = (int) Math.max(0, Math.min(first, length));
-    this.to = (int) Math.max(0, Math.min(end, length));
+  HeapCopy(Class<?> elementClass) {
+    this.elementClass = elementClass;
+    this.type = typeOfWidth(elementClass);
   }
 
-  void addName(Input name) {
+  /** The number of elements on the GPU. */
+  abstract long count();
+
+  /** A guess that costs no look at the rows, in bytes of a plain copy. */
+  abstract long weight();
+
+  abstract DeviceArray upload(Device device);
+
+  /** The kernel's two arguments between the elements and the marks. */
+  abstract List<Object> layout(Device device);
+
+  /** Copies {@code source[from]} and those after it to the heap, from a position on the GPU on. */
+  abstract void scatter(Object source, int from, int length, long position);
+
+  /** Returns the heap's elements if they lie as on the GPU, else null. */
+  abstract HostArray inOnePiece();
+
+  final void addName(Input name) {
     isRead |= name.isRead();
     isWritten |= name.isWritten();
     isReachedElsewhere |= name.isReachedElsewhere();
-    if (isReachedElsewhere) {
-      from = 0;
-      to = length;
-    }
   }
 
-  /** Returns whether one iteration may reach an element that another writes. */
-  boolean mayBeShared() {
-    return isWritten && isReachedElsewhere;
+  final boolean isWritten() {
+    return isWritten;
   }
 
-  long bytesMoved() {
-    return ((isRead ? 1L : 0L) + (isWritten ? 1L : 0L)) * (to - from) * type.bytes();
+  final boolean isReachedElsewhere() {
+    return isReachedElsewhere;
   }
 
-  /** Leaves the freeing to the caller's scope. */
-  void copyTo(Device device) {
-    if (isRead) {
-      elements = device.copyOf(view(array, from, to));
-    } else if (isWritten) {
-      elements = device.zeros(type, to - from);
-    }
-    marks = isWritten ? device.bytes(to - from) : null;
+  final long bytesMoved() {
+    return ((isRead ? 1 : 0) + (isWritten ? 1 : 0)) * weight();
   }
 
-  void addArguments(List<Object> arguments) {
-    arguments.addAll(Arrays.asList(elements, (long) length, (long) from, marks));
+  final void copyTo(Device device) {
+    elements = isRead ? upload(device) : device.zeros(type, isWritten ? count() : 0);
+    marks = isWritten ? device.bytes(count()) : null;
+    layout = layout(device);
+  }
+
+  /** Those of the kernel, for each of its names. */
+  final Object[] arguments() {
+    return new Object[] {elements, layout.get(0), layout.get(1), marks};
   }
 
   /** Allocates what {@link #copyBack} needs, so that running out of memory changes nothing. */
-  void prepareCopyBack() {
-    if (isWritten && marks.device().reduce(marks, Op.MIN).byteValue() == 0) {
-      pieceMarks = new byte[Math.min(PIECE, to - from)];
-      piece = Array.newInstance(array.getClass().getComponentType(), pieceMarks.length);
+  final void prepareCopyBack() {
+    if (isWritten
+        && (inOnePiece() == null || marks.device().reduce(marks, Op.MIN).intValue() == 0)) {
+      piece = newPiece();
+      pieceMarks = new byte[Array.getLength(piece)];
     }
   }
 
-  void copyBack() {
+  final void copyBack() {
     if (piece != null) {
-      for (long first = 0; first < to - from; first += PIECE) {
-        mergePiece((int) first, (int) Math.min(PIECE, to - from - first));
+      for (long first = 0; first < count(); first += PIECE) {
+        mergePiece(first, (int) Math.min(PIECE, count() - first));
       }
     } else if (isWritten) {
-      elements.copyTo(view(array, from, to));
+      elements.copyTo(inOnePiece());
     }
   }
 
-  private void mergePiece(int first, int count) {
-    marks.slice(first, first + count).copyTo(pieceMarks, 0, count);
-    int start = endOfRun(0, count, 0);
-    if (start < count) {
-      elements.slice(first, first + count).copyTo(view(piece, 0, count));
+  final Object newPiece() {
+    return Array.newInstance(elementClass, (int) Math.min(PIECE, count()));
+  }
+
+  final HostArray view(Object heap, int from, int to) {
+    return Core.get().view(heap, from, to, type);
+  }
+
+  private void mergePiece(long first, int length) {
+    marks.slice(first, first + length).copyTo(pieceMarks, 0, length);
+    int start = endOfRun(0, length, 0);
+    if (start < length) {
+      elements.slice(first, first + length).copyTo(view(piece, 0, length));
     }
-    while (start < count) {
-      int end = endOfRun(start, count, 1);
-      System.arraycopy(piece, start, array, from + first + start, end - start);
-      start = endOfRun(end, count, 0);
+    while (start < length) {
+      int end = endOfRun(start, length, 1);
+      scatter(piece, start, end - start, first + start);
+      start = endOfRun(end, length, 0);
     }
   }
 
   /** A run ends at the first mark that differs from the next, which mismatch finds fast. */
-  private int endOfRun(int start, int count, int mark) {
-    if (start == count || pieceMarks[start] != mark) {
+  private int endOfRun(int start, int length, int mark) {
+    if (start == length || pieceMarks[start] != mark) {
       return start;
     }
-    int last = Arrays.mismatch(pieceMarks, start, count - 1, pieceMarks, start + 1, count);
-    return last < 0 ? count : start + last + 1;
+    int last = Arrays.mismatch(pieceMarks, start, length - 1, pieceMarks, start + 1, length);
+    return last < 0 ? length : start + last + 1;
   }
 
-  private HostArray view(Object heap, int start, int end) {
-    return Core.get().view(heap, start, end, type);
-  }
-
-  static Type typeOfWidth(Object array) {
-    if (array instanceof int[] || array instanceof float[]) {
+  private static Type typeOfWidth(Class<?> element) {
+    if (element == int.class || element == float.class) {
       return Type.INT;
-    } else if (array instanceof long[] || array instanceof double[]) {
+    } else if (element == long.class || element == double.class) {
       return Type.LONG;
     }
-    return array instanceof short[] || array instanceof char[] ? Type.SHORT : Type.BYTE;
+    return element == short.class || element == char.class ? Type.SHORT : Type.BYTE;
   }
 }

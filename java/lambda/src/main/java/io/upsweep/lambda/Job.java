@@ -3,8 +3,6 @@ package io.upsweep.lambda;
 import io.upsweep.DeviceArray;
 import io.upsweep.lambda.translate.Recipe;
 import io.upsweep.lambda.translate.Recipe.Form;
-import java.util.Arrays;
-import java.util.List;
 
 /**
  * One call of a loop, in the terms of {@link Recipe}. What a form has no use for is null or 0.
@@ -62,14 +60,16 @@ record Job(
     return (function != null ? function : operator).type();
   }
 
-  /** Tells apart the programs of one {@link #owner}. */
-  List<Object> key() {
-    return Arrays.asList(
-        form,
-        source == null,
-        function == null ? null : function.signature(),
-        operator == null ? null : operator.signature(),
-        operator == null ? null : operator.type());
+  /** Tells apart the programs of one {@link #owner}, together with {@link #partner}. */
+  int kind() {
+    int signatures = (function == null ? 0 : function.signature().ordinal() + 1) << Byte.SIZE;
+    signatures |= operator == null ? 0 : operator.signature().ordinal() + 1;
+    return signatures << Byte.SIZE | form.ordinal();
+  }
+
+  /** What is kept for the job's last lambda, which may be its first too. */
+  LambdaClass partner() {
+    return (operator != null ? operator : function).type();
   }
 
   Recipe recipe() {
@@ -83,12 +83,15 @@ record Job(
         operator == null ? null : operator.callee());
   }
 
-  Object[] captured() {
-    Object[] none = {};
-    return Recipe.captured(
-        source,
-        sink,
-        function == null ? none : function.captured(),
-        operator == null ? none : operator.captured());
+  Object[] captured(Program program) {
+    Object[] all = program.recipe.newCaptured(source, sink);
+    int next = Recipe.FIRST_CAPTURE;
+    if (function != null) {
+      next = function.copyCaptured(all, next);
+    }
+    if (next < all.length) {
+      operator.copyCaptured(all, next);
+    }
+    return all;
   }
 }

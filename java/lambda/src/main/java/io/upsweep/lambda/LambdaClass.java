@@ -6,9 +6,7 @@ import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Method;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Arrays;
 
 /** What is kept for one lambda expression, for as long as its class is loaded. */
 final class LambdaClass {
@@ -20,7 +18,10 @@ final class LambdaClass {
         }
       };
 
-  private final Map<List<Object>, Program> programs = new ConcurrentHashMap<>();
+  private record Use(int kind, LambdaClass partner, Program program) {}
+
+  /** Seldom more than one. */
+  private volatile Use[] uses = {};
 
   /** Null for an ordinary class. */
   private final Method writeReplace;
@@ -57,16 +58,19 @@ final class LambdaClass {
   }
 
   Program programFor(Job job) {
-    List<Object> key = job.key();
-    Program program = programs.get(key);
-    if (program == null) {
-      try {
-        program = Program.of(job.recipe());
-      } catch (Untranslatable refusal) {
-        program = Program.refused(refusal);
+    int kind = job.kind();
+    for (Use use : uses) {
+      if (use.kind == kind && use.partner == job.partner()) {
+        return use.program;
       }
-      programs.put(key, program);
     }
+    Program program;
+    try {
+      program = Program.of(job.recipe());
+    } catch (Untranslatable refusal) {
+      program = Program.refused(refusal);
+    }
+    add(new Use(kind, job.partner(), program));
     return program;
   }
 
@@ -82,5 +86,11 @@ final class LambdaClass {
       }
     }
     return serial;
+  }
+
+  private synchronized void add(Use use) {
+    Use[] more = Arrays.copyOf(uses, uses.length + 1);
+    more[uses.length] = use;
+    uses = more;
   }
 }

@@ -1,7 +1,6 @@
 package io.upsweep.lambda;
 
 import io.upsweep.Device;
-import io.upsweep.lambda.Workspace.Outcome;
 import io.upsweep.lambda.translate.Callee;
 import io.upsweep.lambda.translate.Input;
 import io.upsweep.lambda.translate.Recipe;
@@ -9,7 +8,6 @@ import io.upsweep.lambda.translate.Recipe.Form;
 import io.upsweep.lambda.translate.Translation;
 import io.upsweep.lambda.translate.Untranslatable;
 import java.lang.invoke.MethodHandleInfo;
-import java.util.List;
 import java.util.OptionalLong;
 
 /**
@@ -78,7 +76,7 @@ public final class Offload {
         throw translation.inexactCall();
       }
       for (Input input : translation.inputs()) {
-        if (input.isDeviceArray()) {
+        if (input.kind == Input.Kind.DEVICE_ARRAY) {
           throw new Untranslatable("uses a device array");
         } else if (input.isWritten() && input.isReachedElsewhere()) {
           throw new Untranslatable("reads elements that other iterations write");
@@ -107,7 +105,7 @@ public final class Offload {
 
   /** Returns the bytes that {@link #run} would copy, both ways together. */
   public long bytesMoved(Object[] captured, Object target, int from, int to) {
-    return bind(captured, target, from, to).bytesMoved();
+    return bind(captured, target, from, to).heap.bytesMoved();
   }
 
   /**
@@ -122,14 +120,14 @@ public final class Offload {
       return OptionalLong.of(0);
     }
     GpuRun run = bind(captured, target, from, to);
-    if (run.usesNull() || run.mayShareElements()) {
+    if (run.usesNull || run.heap.mayShareElements() || !run.heap.takeRows()) {
       return OptionalLong.empty();
     }
     Class<?> sum = program.recipe.value();
     int width = program.translation.width();
     Launch launch =
         sum == void.class ? Launch.line(from, to, width) : Launch.reduce(from, to, width);
-    Outcome outcome = run.run(gpu, true, List.of(launch));
+    Outcome outcome = run.run(gpu, true, new Launch[] {launch});
     if (outcome.failure() != null) {
       return OptionalLong.empty();
     }
@@ -138,6 +136,8 @@ public final class Offload {
   }
 
   private GpuRun bind(Object[] captured, Object target, int from, int to) {
-    return new GpuRun(program, Recipe.captured(null, target, captured, new Object[0]), from, to);
+    Object[] all = program.recipe.newCaptured(null, target);
+    System.arraycopy(captured, 0, all, Recipe.FIRST_CAPTURE, captured.length);
+    return new GpuRun(program, all, from, to);
   }
 }

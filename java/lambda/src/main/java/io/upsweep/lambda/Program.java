@@ -1,12 +1,16 @@
 package io.upsweep.lambda;
 
 import io.upsweep.Kernel;
+import io.upsweep.lambda.translate.Input;
 import io.upsweep.lambda.translate.Recipe;
+import io.upsweep.lambda.translate.Recipe.Form;
 import io.upsweep.lambda.translate.Translation;
 import io.upsweep.lambda.translate.Untranslatable;
-import java.util.List;
 
-/** A loop's translation and kernels, or else why it has none. */
+/**
+ * A loop's translation and kernels, or else why it has none. What every call touches is in plain
+ * arrays: a program's first few hundred calls are interpreted, where collections cost microseconds.
+ */
 final class Program {
   /** Java rounds every product. */
   private static final String NO_FUSED_MULTIPLY_ADD = "--fmad=false";
@@ -14,12 +18,26 @@ final class Program {
   final Recipe recipe;
   final Translation translation;
   final Untranslatable refusal;
-  private volatile List<Kernel> kernels;
+  final Input[] inputs;
+
+  /** How many of a kernel's parameters the inputs take. */
+  final int parameters;
+
+  private volatile Kernel[] kernels;
+  private Range latest;
+
+  private record Range(long from, long to, int columns, Launch[] launches) {}
 
   private Program(Recipe recipe, Translation translation, Untranslatable refusal) {
     this.recipe = recipe;
     this.translation = translation;
     this.refusal = refusal;
+    this.inputs = translation == null ? new Input[0] : translation.inputs().toArray(new Input[0]);
+    int count = 0;
+    for (Input input : inputs) {
+      count += input.kind.parameters;
+    }
+    this.parameters = count;
   }
 
   /** Throws {@link Untranslatable}. */
@@ -32,11 +50,28 @@ final class Program {
   }
 
   /** Compiles them the first time, and throws as {@link Kernel#compile} does. */
-  List<Kernel> kernels() {
+  Kernel[] kernels() {
     if (kernels == null) {
       kernels =
-          Kernel.compileAll(translation.source(), recipe.form().kernels(), NO_FUSED_MULTIPLY_ADD);
+          Kernel.compileAll(translation.source(), recipe.form().kernels(), NO_FUSED_MULTIPLY_ADD)
+              .toArray(new Kernel[0]);
     }
     return kernels;
+  }
+
+  /** Most calls have the range of the one before. */
+  Launch[] launchesFor(Job job) {
+    Range known = latest;
+    if (known != null
+        && known.from == job.from()
+        && known.to == job.to()
+        && known.columns == job.columns()) {
+      return known.launches;
+    }
+    Launch[] launches = Launch.of(job, translation.width());
+    if (job.form() != Form.SCAN) { // Those of a scan hold its output too.
+      latest = new Range(job.from(), job.to(), job.columns(), launches);
+    }
+    return launches;
   }
 }

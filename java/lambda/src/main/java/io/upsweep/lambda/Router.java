@@ -11,8 +11,6 @@ import io.upsweep.internal.Core;
 import io.upsweep.internal.NativeProcess;
 import io.upsweep.internal.Natives;
 import io.upsweep.internal.Preference;
-import io.upsweep.lambda.Workspace.Outcome;
-import java.util.List;
 import java.util.function.ToLongFunction;
 
 /** Decides where a job runs, and runs it there. */
@@ -86,37 +84,43 @@ final class Router implements ToLongFunction<Job> {
     } else if (Core.get().currentSession() != null) {
       throw new ToCpu("the loop is inside one that runs on the CPU");
     }
-    GpuRun run = new GpuRun(program, job.captured(), job.from(), job.to());
-    if (run.usesNull()) {
+    GpuRun run = new GpuRun(program, job.captured(program), job.from(), job.to());
+    if (run.usesNull) {
       throw new ToCpu("something that the lambda uses is null");
     }
-    Device device = deviceFor(run.deviceArrays());
-    List<Launch> launches = Launch.of(job, program.translation.width());
+    Device device = deviceFor(run.values);
+    Launch[] launches = program.launchesFor(job);
     if (device == null) {
       checkThatItPays(job, program, run);
     }
+    if (!run.heap.takeRows()) {
+      throw new ToCpu("an array of arrays has a row that is null, or written under two names");
+    }
     compile(program);
     Outcome outcome = device != null ? runOn(device, run, launches) : runOnShared(run, launches);
-    String reason =
-        chosen != null
-            ? "the device was chosen"
-            : device != null ? "the lambda's arrays are there" : "the work outweighs the copies";
-    new Explanation(true, reason, null, program.translation.source()).report();
+    if (Explanation.isWanted()) {
+      String reason =
+          device != null ? "the lambda's arrays are there" : "the work outweighs the copies";
+      new Explanation(
+              true,
+              chosen != null ? "the device was chosen" : reason,
+              null,
+              program.translation.source())
+          .report();
+    }
     return outcome.conclude(job);
   }
 
   /** Returns a GPU that can read all the arrays, or null if the choice is free. */
-  private Device deviceFor(List<DeviceArray> arrays) throws ToCpu {
+  private Device deviceFor(Object[] values) throws ToCpu {
     Device device = chosen;
-    for (DeviceArray array : arrays) {
-      if (array.isClosed()) {
-        throw new IllegalStateException("array: the lambda uses one that is closed");
-      }
-      if (chosen == null && (device == null || Core.get().mayRead(array.device(), device))) {
-        device = array.device();
-      }
-      if (!Core.get().mayRead(device, array.device())) {
-        throw new ToCpu("the lambda's arrays are on different devices");
+    for (Object value : values) {
+      if (value instanceof DeviceArray array) {
+        if (array.isClosed()) {
+          throw new IllegalStateException("array: the lambda uses one that is closed");
+        }
+        Device owner = array.device();
+        device = device == null || device == owner ? owner : readerOfBoth(device, owner);
       }
     }
     if (device != null && !device.isGpu()) {
@@ -125,13 +129,22 @@ final class Router implements ToLongFunction<Job> {
     return device;
   }
 
+  private Device readerOfBoth(Device device, Device other) throws ToCpu {
+    if (Core.get().isForkOf(device, other)) {
+      return device;
+    } else if (chosen == null && Core.get().isForkOf(other, device)) {
+      return other;
+    }
+    throw new ToCpu("the lambda's arrays are on different devices");
+  }
+
   private void checkThatItPays(Job job, Program program, GpuRun run) throws ToCpu {
     if (setting() == Preference.CPU) {
       throw new ToCpu("the device setting is cpu");
     }
     if (!demandsGpu()) {
       double cost = program.translation.cost();
-      if (!Costs.gpuPays(job.count(), cost, run.bytesMoved(), Crew.threads())) {
+      if (!Costs.gpuPays(job.count(), cost, run.heap.bytesMoved(), Crew.threads())) {
         throw new ToCpu("copying the heap arrays would cost more than the GPU saves");
       } else if (sharedGpuProblem != null) {
         throw new ToCpu(sharedGpuProblem);
@@ -140,7 +153,7 @@ final class Router implements ToLongFunction<Job> {
     Core.get().startSharedGpu(); // It starts while the kernel compiles.
   }
 
-  private Outcome runOnShared(GpuRun run, List<Launch> launches) throws ToCpu {
+  private Outcome runOnShared(GpuRun run, Launch[] launches) throws ToCpu {
     Outcome[] outcome = new Outcome[1];
     try {
       Core.get().onSharedGpu(gpu -> outcome[0] = run.run(gpu, false, launches));
@@ -163,7 +176,7 @@ final class Router implements ToLongFunction<Job> {
     }
   }
 
-  private Outcome runOn(Device device, GpuRun run, List<Launch> launches) throws ToCpu {
+  private Outcome runOn(Device device, GpuRun run, Launch[] launches) throws ToCpu {
     try {
       return run.run(device, false, launches);
     } catch (OutOfMemoryException full) {

@@ -48,12 +48,12 @@ class FallBackTest {
 
   @Test
   void everyKindOfRefusalStillRuns() {
-    int[][] rows = {{7}};
+    int[][][] cube = {{{7}}};
     Node node = new Node();
     Map<String, Lambda.IntToInt> terms =
         Map.of(
             "makes an array", i -> new int[7].length,
-            "array of objects", i -> rows[i][0],
+            "array of objects", i -> cube[i][0][0],
             "recursively", i -> factorial(3 + i) + 1,
             "assigns the field value", i -> node.value = 7,
             "volatile field shared", i -> node.shared + 7,
@@ -94,6 +94,31 @@ class FallBackTest {
     Parallel.on(device).forEach(3, body);
     assertArrayEquals(new int[] {1, 1, 1, 0}, out);
     assertThrows(NullPointerException.class, () -> Parallel.on(device).forEach(4, body));
+  }
+
+  @OnEveryDevice
+  void rowsThatAreNullOrSharedKeepJavasMeaning(Device device) {
+    int[] row = {1, 2};
+    int[][] rows = {row, row};
+    Lambda.IntBody body =
+        i -> {
+          rows[0][i] += 10;
+          rows[1][i] *= 2;
+        };
+    Parallel.on(device).forEach(2, body);
+    assertArrayEquals(new int[] {22, 24}, row);
+    rows[1] = null;
+    assertThrows(NullPointerException.class, () -> Parallel.on(device).forEach(1, body));
+
+    int[][] one = {row};
+    Parallel.on(device)
+        .forEach(
+            2,
+            i -> {
+              row[i] = i;
+              row[i] += one[0][i] + 1;
+            });
+    assertArrayEquals(new int[] {1, 3}, row);
   }
 
   @OnEveryDevice

@@ -29,7 +29,7 @@ class FoldTest {
   @Everywhere
   void operandsKeepTheirOrder(Place place) {
     Lambda.LongOperator operator = FoldTest::compose;
-    Closure composing = new Closure(operator, Signature.LONG_OPERATOR);
+    Closure composing = new Closure("operator", operator, Signature.LONG_OPERATOR);
     for (int length : lengths(place)) {
       long[] maps =
           new SplittableRandom(length).longs(length).map(bits -> bits | 1L << 32).toArray();
@@ -55,7 +55,7 @@ class FoldTest {
   @Everywhere
   void anOperatorThatDividesByItsOperandsNeverSeesPadding(Place place) {
     Lambda.IntOperator operator = (a, b) -> a / a * a + b / b * b;
-    Closure adding = new Closure(operator, Signature.INT_OPERATOR);
+    Closure adding = new Closure("operator", operator, Signature.INT_OPERATOR);
     for (int length : new int[] {1, 33, 257, 2049, 4097}) {
       int[] ones = IntStream.range(0, length).map(i -> 1).toArray();
       IntArray x = place.device().copyOf(ones);

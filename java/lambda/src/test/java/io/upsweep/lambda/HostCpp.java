@@ -1,19 +1,17 @@
 package io.upsweep.lambda;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.upsweep.Device;
 import io.upsweep.DeviceArray;
 import io.upsweep.HostArray;
-import io.upsweep.Type;
+import io.upsweep.LongArray;
 import io.upsweep.internal.Core;
-import io.upsweep.lambda.Workspace.Outcome;
-import io.upsweep.lambda.translate.Input;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
@@ -32,8 +30,8 @@ import java.util.concurrent.ConcurrentHashMap;
 final class HostCpp {
   private static final Map<String, Path> EXECUTABLES = new ConcurrentHashMap<>();
 
-  /** Heap and device arrays, in the order in which the process gets them. */
-  private final List<Object> arrays = new ArrayList<>();
+  /** In the order in which the process gets them. */
+  private final List<DeviceArray> arrays = new ArrayList<>();
 
   private final ByteArrayOutputStream launchText = new ByteArrayOutputStream();
   private final Device cpu;
@@ -50,47 +48,36 @@ final class HostCpp {
     if (program.refusal != null) {
       throw new AssertionError(program.refusal.sentence());
     }
-    Outcome outcome;
+    GpuRun run = new GpuRun(program, job.captured(program), job.from(), job.to());
+    assertTrue(!run.usesNull && run.heap.takeRows());
+    return run.runWith(cpu, false, inputs -> new HostCpp(cpu).launch(program, job, inputs))
+        .conclude(job);
+  }
+
+  private Outcome launch(Program program, Job job, Object[] inputs) {
+    LongArray scratch = cpu.longs(Workspace.SCRATCH_LONGS);
+    LongArray report = cpu.longs(Outcome.REPORT_LONGS);
+    Launch[] launches = program.launchesFor(job);
     try {
-      outcome = new HostCpp(cpu).run(program, job);
+      write(launchText, launches.length);
+      for (Launch launch : launches) {
+        boolean isBackward = job.count() % 2 == launch.kernel();
+        Object[] arguments = launch.arguments(scratch, report, isBackward, inputs);
+        write(launchText, launch.kernel(), launch.across(), launch.down(), launch.layers());
+        write(
+            launchText,
+            Launch.THREADS / launch.blockHeight(),
+            launch.blockHeight(),
+            arguments.length);
+        for (Object argument : arguments) {
+          write(launchText, bitsOf(argument == null ? scratch : argument));
+        }
+      }
+      exchange(executableOf(program));
     } catch (IOException | InterruptedException failure) {
       throw new AssertionError(failure);
     }
-    return outcome.conclude(job);
-  }
-
-  private Outcome run(Program program, Job job) throws IOException, InterruptedException {
-    long[] scratch = new long[Workspace.SCRATCH_LONGS];
-    long[] report = new long[Workspace.REPORT_LONGS];
-    List<Launch> launches = Launch.of(job, program.translation.width());
-    write(launchText, launches.size());
-    for (Launch launch : launches) {
-      List<Object> arguments = new ArrayList<>(List.of(scratch, report));
-      arguments.addAll(launch.arguments());
-      for (Input input : program.translation.inputs()) {
-        arguments.addAll(argumentsFor(input, input.read(job.captured())));
-      }
-      write(launchText, launch.kernel(), launch.across(), launch.down(), launch.layers());
-      write(
-          launchText,
-          Launch.THREADS / launch.blockHeight(),
-          launch.blockHeight(),
-          arguments.size());
-      for (Object argument : arguments) {
-        write(launchText, bitsOf(argument));
-      }
-    }
-    exchange(executableOf(program));
-    return Outcome.of(LongBuffer.wrap(report), program.translation.sites());
-  }
-
-  private static List<Object> argumentsFor(Input input, Object value) {
-    if (input.isHeapArray()) {
-      return List.of(value, Array.getLength(value), 0, new byte[Array.getLength(value)]);
-    } else if (input.isDeviceArray()) {
-      return List.of(value, ((DeviceArray) value).length());
-    }
-    return input.isScalar() ? List.of(value) : List.of();
+    return Outcome.of(LongBuffer.wrap(report.toArray()), program);
   }
 
   private long bitsOf(Object argument) {
@@ -105,50 +92,38 @@ final class HostCpp {
     } else if (argument instanceof Boolean flag) {
       return flag ? 1 : 0;
     } else if (!arrays.contains(argument)) {
-      arrays.add(argument);
+      arrays.add((DeviceArray) argument);
     }
     return arrays.indexOf(argument);
   }
 
   private void exchange(Path executable) throws IOException, InterruptedException {
     Process process = new ProcessBuilder(executable.toString()).start();
-    List<byte[]> contents = new ArrayList<>();
     try (OutputStream in = process.getOutputStream()) {
       write(in, arrays.size());
-      for (Object array : arrays) {
+      for (DeviceArray array : arrays) {
         byte[] bytes = new byte[bytesOf(array)];
-        copy(array, bytes, true);
-        contents.add(bytes);
+        array.copyTo(asElementsOf(array, bytes));
         write(in, bytes.length);
         in.write(bytes);
       }
       launchText.writeTo(in);
     }
-    for (int i = 0; i < arrays.size(); i++) {
-      process.getInputStream().readNBytes(contents.get(i), 0, contents.get(i).length);
-      copy(arrays.get(i), contents.get(i), false);
-    }
+    ByteBuffer results = ByteBuffer.wrap(process.getInputStream().readAllBytes());
     assertEquals(0, process.waitFor(), "the generated code crashed, or did something undefined");
-  }
-
-  private void copy(Object array, byte[] bytes, boolean toBytes) {
-    DeviceArray between = array instanceof DeviceArray own ? own : cpu.bytes(bytes.length);
-    HostArray flat = Core.get().view(bytes, 0, (int) between.length(), between.type());
-    HostArray heap = between == array ? null : Core.get().view(array, 0, bytes.length, Type.BYTE);
-    HostArray from = toBytes ? heap : flat;
-    HostArray to = toBytes ? flat : heap;
-    if (from != null) {
-      between.copyFrom(from);
-    }
-    if (to != null) {
-      between.copyTo(to);
+    for (DeviceArray array : arrays) {
+      byte[] bytes = new byte[bytesOf(array)];
+      results.get(bytes);
+      array.copyFrom(asElementsOf(array, bytes));
     }
   }
 
-  private static int bytesOf(Object array) {
-    return array instanceof DeviceArray own
-        ? (int) own.length() * own.type().bytes()
-        : Array.getLength(array) * HeapCopy.typeOfWidth(array).bytes();
+  private static HostArray asElementsOf(DeviceArray array, byte[] bytes) {
+    return Core.get().view(bytes, 0, (int) array.length(), array.type());
+  }
+
+  private static int bytesOf(DeviceArray array) {
+    return (int) array.length() * array.type().bytes();
   }
 
   private static Path executableOf(Program program) throws IOException, InterruptedException {

@@ -67,14 +67,31 @@ class LoopTest {
 
   @Everywhere
   void grids(Place place) {
-    int tall = place.name().equals("C++") ? 700 : 17_000_000; // More blocks than fit in y.
+    int tall = place.name().equals("C++") ? 1100 : 68_000_000; // More blocks than fit in y.
     for (int[] size :
         new int[][] {{0, 5}, {5, 0}, {1, 1}, {1, 1500}, {tall, 1}, {9, 131}, {37, 256}}) {
       int columns = size[1];
-      IntArray out = poisoned(place, size[0] * columns);
-      place.loops().forEach(size[0], columns, (y, x) -> out.set(y * columns + x, y * 2000 + x));
-      int[] expected = new int[size[0] * columns];
-      Arrays.setAll(expected, i -> i / columns * 2000 + i % columns);
+      ByteArray out = place.device().bytes(size[0] * columns);
+      place.loops().forEach(size[0], columns, (y, x) -> out.set(y * columns + x, mark(y, x)));
+      byte[] expected = new byte[size[0] * columns];
+      for (int y = 0, i = 0; y < size[0]; y++) {
+        for (int x = 0; x < columns; x++) {
+          expected[i++] = mark(y, x);
+        }
+      }
+      assertArrayEquals(expected, out.toArray());
+    }
+  }
+
+  @Everywhere
+  void partsOfAGridThatBeginAndEndInsideRows(Place place) {
+    for (int[] part : new int[][] {{3, 9}, {3, 20}, {20, 61}, {17, 103}, {0, 41}}) {
+      IntArray out = poisoned(place, 120);
+      Lambda.GridBody body = (y, x) -> out.set(y * 20 + x, out.get(y * 20 + x) + y * 20 + x);
+      Job whole = Job.grid(6, 20, new Closure("body", body, Signature.GRID_BODY));
+      place.runner().applyAsLong(whole.part(part[0], part[1]));
+      int[] expected = new int[120];
+      Arrays.setAll(expected, i -> i >= part[0] && i < part[1] ? POISON + i : POISON);
       assertArrayEquals(expected, out.toArray());
     }
   }
@@ -127,6 +144,39 @@ class LoopTest {
         assertThrows(
             ArrayIndexOutOfBoundsException.class, () -> place.loops().forEach(20, 300, body));
     Faults.assertMessage("Index 2299 out of bounds for length 0", thrown);
+  }
+
+  @Everywhere
+  void arraysOfArraysOfAnyLengths(Place place) {
+    int[] lengths = {3, 0, HeapCopy.PIECE + 5, 0, 1, 40, 0};
+    int[][] in = new int[lengths.length][];
+    long[][] out = new long[lengths.length][];
+    for (int y = 0; y < lengths.length; y++) {
+      in[y] = new SplittableRandom(y).ints(lengths[y]).toArray();
+      out[y] = new long[lengths[y]];
+      Arrays.fill(out[y], POISON);
+    }
+    Lambda.GridBody body =
+        (y, x) -> {
+          long[] row = out[y];
+          if (x < row.length) {
+            row[row.length - 1 - x] = in[y][row.length - 1 - x] + (long) in.length;
+          }
+        };
+    place.loops().forEach(lengths.length, 30, body);
+    for (int y = 0; y < lengths.length; y++) {
+      int[] row = in[y];
+      long[] expected = new long[row.length];
+      Arrays.setAll(expected, x -> x < row.length - 30 ? POISON : row[x] + 7L);
+      assertArrayEquals(expected, out[y]);
+    }
+    Throwable thrown =
+        assertThrows(ArrayIndexOutOfBoundsException.class, () -> place.loops().forEach(9, 1, body));
+    Faults.assertMessage("Index 7 out of bounds for length 7", thrown);
+  }
+
+  private static byte mark(int row, int column) {
+    return (byte) (1 + (row * 7 + column) % 251);
   }
 
   private static int lookUp(int[] table, int index) {

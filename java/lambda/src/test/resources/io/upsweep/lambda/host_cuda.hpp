@@ -185,6 +185,11 @@ T __ldcg(const T* address) {
 }
 
 template <class T>
+T __ldg(const T* address) {
+  return *address;
+}
+
+template <class T>
 T min(T a, T b) {
   return a < b ? a : b;
 }

@@ -30,8 +30,8 @@ public interface Core {
   /** Starts a daemon thread that the JVM's exit waits for, since it may be inside native code. */
   void inBackground(String name, Runnable work);
 
-  /** Returns whether {@code user} may read the arrays of {@code owner}. */
-  boolean mayRead(Device user, Device owner);
+  /** Returns whether a device is a fork of another, or a fork of such a fork. */
+  boolean isForkOf(Device device, Device ancestor);
 
   /** Takes two arrays of one device out of their scope, so that they last as long as the device. */
   void keep(DeviceArray array, PinnedArray pinned);

@@ -13,9 +13,11 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 
 /** A method's bytecode, and the classes, fields and methods that it names. */
 final class Code extends ClassVisitor {
@@ -113,7 +115,7 @@ final class Code extends ClassVisitor {
       }
       if (!code.is(Opcodes.ACC_ABSTRACT)
           && (isBound || code.is(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL))) {
-        code.skipDisabledAssertions();
+        code.simplify();
         return code;
       }
       break;
@@ -155,10 +157,12 @@ final class Code extends ClassVisitor {
     return (method.access & anyOfFlags) != 0;
   }
 
-  /** Makes them dead code, which may do what we could not translate. */
-  private void skipDisabledAssertions() {
+  /** Takes out what could not be translated, and is not needed. */
+  private void simplify() {
     for (AbstractInsnNode instruction : method.instructions.toArray()) {
-      if (instruction instanceof FieldInsnNode flag
+      if (isPartOfJava() && instruction instanceof MethodInsnNode call && isThrownAtOnce(call)) {
+        fixMessage(call);
+      } else if (instruction instanceof FieldInsnNode flag
           && flag.name.equals("$assertionsDisabled")
           && flag.getNext().getOpcode() == Opcodes.IFNE
           && !owner.getNestHost().desiredAssertionStatus()) {
@@ -166,6 +170,28 @@ final class Code extends ClassVisitor {
         method.instructions.remove(flag);
       }
     }
+  }
+
+  private static boolean isThrownAtOnce(MethodInsnNode call) {
+    return call.owner.equals("java/lang/IllegalArgumentException")
+        && call.desc.equals("(Ljava/lang/String;)V")
+        && call.getNext().getOpcode() == Opcodes.ATHROW;
+  }
+
+  /** Methods such as {@code Math.clamp} put their arguments into the message. */
+  private void fixMessage(MethodInsnNode constructor) {
+    if (constructor.getPrevious() instanceof LdcInsnNode) {
+      return;
+    }
+    AbstractInsnNode creation = constructor;
+    while (!(creation instanceof TypeInsnNode type && type.desc.equals(constructor.owner))) {
+      creation = creation.getPrevious();
+    }
+    AbstractInsnNode copy = creation.getNext();
+    while (copy.getNext() != constructor) {
+      method.instructions.remove(copy.getNext());
+    }
+    method.instructions.insert(copy, new LdcInsnNode("bad arguments for " + name));
   }
 
   private void read() {

@@ -32,8 +32,7 @@ final class Cpp {
     return switch (type.getSort()) {
       case Type.BOOLEAN, Type.BYTE -> "jbyte";
       case Type.CHAR -> "jchar";
-      case Type.LONG -> "jlong";
-      case Type.ARRAY, Type.OBJECT -> "int";
+      case Type.LONG, Type.ARRAY, Type.OBJECT -> "jlong";
       default -> type.getClassName();
     };
   }

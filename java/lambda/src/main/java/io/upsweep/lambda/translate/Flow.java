@@ -158,7 +158,13 @@ final class Flow extends Interpreter<Operand> {
   @Override
   public Operand binaryOperation(AbstractInsnNode instruction, Operand left, Operand right)
       throws AnalyzerException {
-    return unknown(TYPES.binaryOperation(instruction, null, null));
+    Operand result = unknown(TYPES.binaryOperation(instruction, null, null));
+    if (instruction.getOpcode() == Opcodes.AALOAD) {
+      for (Input rows : left.origins) {
+        result = result.or(Operand.of(rows.row()));
+      }
+    }
+    return result;
   }
 
   @Override

@@ -81,7 +81,7 @@ final class Glue {
   }
 
   private void access(Input array, int intOpcode, String name, String descriptor) {
-    if (array.isHeapArray()) {
+    if (array.kind == Input.Kind.HEAP_ARRAY) {
       method.visitInsn(array.elementType().getOpcode(intOpcode));
     } else {
       method.visitMethodInsn(

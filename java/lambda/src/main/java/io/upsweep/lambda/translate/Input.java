@@ -7,11 +7,39 @@ import java.util.Map;
 import org.objectweb.asm.Type;
 
 /**
- * Something that a lambda takes from outside: a captured value, a static field, or a field of
- * another input. Lambdas that we translate assign no field, so each has one value for a whole loop.
- * One translation has one instance for each.
+ * Something that a lambda takes from outside: a captured value, a static field, a field of another
+ * input, or any row of an input with two dimensions. Lambdas that we translate assign no field, so
+ * each has one value for a whole loop. One translation has one instance for each.
  */
 public final class Input {
+  /** How an input reaches a kernel. */
+  public enum Kind {
+    SCALAR(1),
+    DEVICE_ARRAY(2),
+    HEAP_ARRAY(4),
+    /** A heap array of two dimensions. */
+    ROWS(4),
+    /** Anything else, of which only fields can be used. */
+    OBJECT(0);
+
+    public final int parameters;
+
+    Kind(int parameters) {
+      this.parameters = parameters;
+    }
+
+    private static Kind of(Type type) {
+      if (type.getSort() == Type.OBJECT) {
+        return Cpp.deviceElement(type.getInternalName()) == null ? OBJECT : DEVICE_ARRAY;
+      } else if (type.getSort() != Type.ARRAY) {
+        return SCALAR;
+      } else if (type.getElementType().getSort() == Type.OBJECT || type.getDimensions() > 2) {
+        return OBJECT;
+      }
+      return type.getDimensions() == 1 ? HEAP_ARRAY : ROWS;
+    }
+  }
+
   /** A loop that walks a linked structure would otherwise name fields without end. */
   private static final int MAX_DEPTH = 8;
 
@@ -22,9 +50,12 @@ public final class Input {
   private final Map<Field, Input> fields = new HashMap<>();
   final Type type;
 
+  public final Kind kind;
+
   /** Its place among the inputs in use, or -1. */
   int number = -1;
 
+  private Input row;
   private boolean isRead;
   private boolean isWritten;
   private boolean isReachedElsewhere;
@@ -34,6 +65,7 @@ public final class Input {
     this.field = field;
     this.capture = capture;
     this.type = type;
+    this.kind = Kind.of(type);
     this.depth = holder == null ? 0 : holder.depth + 1;
   }
 
@@ -61,6 +93,26 @@ public final class Input {
     return known;
   }
 
+  /** Stands for all rows of an array of arrays, which gets their number and their accesses. */
+  Input row() {
+    if (kind != Kind.ROWS) {
+      throw new Untranslatable("uses an array of objects, or one of more than two dimensions");
+    }
+    if (row == null) {
+      row = new Input(this, null, -1, Type.getType(type.getDescriptor().substring(1)));
+    }
+    return row;
+  }
+
+  boolean isRow() {
+    return holder != null && holder.row == this;
+  }
+
+  /** Returns what a launch passes for it. */
+  Input whole() {
+    return isRow() ? holder : this;
+  }
+
   /** Returns the present value, which is null if that of any holder is. */
   public Object read(Object[] captured) {
     if (field == null) {
@@ -73,21 +125,6 @@ public final class Input {
     } catch (IllegalAccessException impossible) {
       throw new AssertionError(impossible);
     }
-  }
-
-  /** Returns whether it is a number or a boolean. */
-  public boolean isScalar() {
-    return type.getSort() < Type.ARRAY;
-  }
-
-  /** Returns whether it is a Java array of scalars. */
-  public boolean isHeapArray() {
-    return type.getSort() == Type.ARRAY && type.getDescriptor().length() == 2;
-  }
-
-  /** Returns whether it is a device array of a known element type. */
-  public boolean isDeviceArray() {
-    return type.getSort() == Type.OBJECT && Cpp.deviceElement(type.getInternalName()) != null;
   }
 
   /** Returns whether the code may read an element. */
@@ -106,13 +143,15 @@ public final class Input {
   }
 
   void noteAccess(boolean writes, boolean atLoopIndex) {
-    isWritten |= writes;
-    isRead |= !writes;
-    isReachedElsewhere |= !atLoopIndex;
+    whole().isWritten |= writes;
+    whole().isRead |= !writes;
+    whole().isReachedElsewhere |= !atLoopIndex;
   }
 
   Type elementType() {
-    return isHeapArray() ? type.getElementType() : Cpp.deviceElement(type.getInternalName());
+    return kind == Kind.DEVICE_ARRAY
+        ? Cpp.deviceElement(type.getInternalName())
+        : type.getElementType();
   }
 
   /** Its name in the generated code. */

@@ -7,7 +7,7 @@ import org.objectweb.asm.tree.analysis.Value;
 
 /** What is known of a local variable or a stack entry before the loop runs. */
 final class Operand implements Value {
-  static final Operand UNSET = new Operand(Type.VOID_TYPE, Set.of(), false);
+  static final Operand UNSET = new Operand(Type.VOID_TYPE, Set.of(), false, false);
 
   private static final Type OBJECT = Type.getType(Object.class);
 
@@ -20,22 +20,30 @@ final class Operand implements Value {
   /** Whether it is always the index of the iteration. */
   final boolean isLoopIndex;
 
-  private Operand(Type type, Set<Input> origins, boolean isLoopIndex) {
+  /**
+   * Whether it is an int, or a long that was one. The GPU checks such an index in half the time.
+   */
+  final boolean fitsInt;
+
+  private Operand(Type type, Set<Input> origins, boolean isLoopIndex, boolean fitsInt) {
+    this.fitsInt = fitsInt || type.getSort() == Type.INT;
     this.type = type;
     this.origins = origins;
     this.isLoopIndex = isLoopIndex;
   }
 
   static Operand of(Type type) {
-    return new Operand(onStack(type), Set.of(), false);
+    return new Operand(onStack(type), Set.of(), false, false);
   }
 
   static Operand of(Input input) {
-    return input.isScalar() ? of(input.type) : new Operand(OBJECT, Set.of(input), false);
+    return input.kind == Input.Kind.SCALAR
+        ? of(input.type)
+        : new Operand(OBJECT, Set.of(input), false, false);
   }
 
   static Operand loopIndex(Type type) {
-    return new Operand(type, Set.of(), true);
+    return new Operand(type, Set.of(), true, false);
   }
 
   static Type onStack(Type type) {
@@ -55,7 +63,9 @@ final class Operand implements Value {
     if (wanted.equals(OBJECT) || type.equals(OBJECT)) {
       throw new Untranslatable("boxes a number");
     }
-    return isLoopIndex && wanted.equals(Type.LONG_TYPE) ? loopIndex(wanted) : of(wanted);
+    return wanted.equals(Type.LONG_TYPE)
+        ? new Operand(wanted, origins, isLoopIndex, true)
+        : of(wanted);
   }
 
   /** Returns what holds where two paths meet: this very object, if nothing changes. */
@@ -63,12 +73,14 @@ final class Operand implements Value {
     if (!type.equals(other.type)) {
       return UNSET;
     }
-    if (origins.containsAll(other.origins) && (other.isLoopIndex || !isLoopIndex)) {
+    if (origins.containsAll(other.origins)
+        && (other.isLoopIndex || !isLoopIndex)
+        && (other.fitsInt || !fitsInt)) {
       return this;
     }
     Set<Input> both = new LinkedHashSet<>(origins);
     both.addAll(other.origins);
-    return new Operand(type, both, isLoopIndex && other.isLoopIndex);
+    return new Operand(type, both, isLoopIndex && other.isLoopIndex, fitsInt && other.fitsInt);
   }
 
   @Override

@@ -22,16 +22,17 @@ public record Recipe(
 
   static final int SOURCE = 0;
   static final int SINK = 1;
-  static final int FIRST_CAPTURE = 2;
 
-  /** Lays out the values of one call, for {@link Input#read}. */
-  public static Object[] captured(
-      Object source, Object sink, Object[] ofFunction, Object[] ofOperator) {
-    Object[] all = new Object[FIRST_CAPTURE + ofFunction.length + ofOperator.length];
-    all[SOURCE] = source;
-    all[SINK] = sink;
-    System.arraycopy(ofFunction, 0, all, FIRST_CAPTURE, ofFunction.length);
-    System.arraycopy(ofOperator, 0, all, FIRST_CAPTURE + ofFunction.length, ofOperator.length);
+  /** Where the function's captured values begin. The operator's follow them. */
+  public static final int FIRST_CAPTURE = 2;
+
+  /** Makes the values of one call, for {@link Input#read}. The caller adds the captured ones. */
+  public Object[] newCaptured(Object sourceArray, Object sinkArray) {
+    int count =
+        (function == null ? 0 : function.captures()) + (operator == null ? 0 : operator.captures());
+    Object[] all = new Object[FIRST_CAPTURE + count];
+    all[SOURCE] = sourceArray;
+    all[SINK] = sinkArray;
     return all;
   }
 

@@ -29,12 +29,12 @@ public record Translation(
     Untranslatable strayStore) {
 
   /** The most blocks that a reduction or a scan may be launched with. */
-  public static final int MAX_FOLD_BLOCKS = Integer.getInteger("foldBlocks", 4096);
+  public static final int MAX_FOLD_BLOCKS = 1024;
 
   /** What a thread takes from each array: one access, or in a fold two, to spread its shuffles. */
-  private static final int BATCH_BYTES = Integer.getInteger("batch", 16);
+  private static final int BATCH_BYTES = 16;
 
-  private static final int FOLD_BATCH_BYTES = Integer.getInteger("foldBatch", 32);
+  private static final int FOLD_BATCH_BYTES = 32;
 
   /**
    * Translates a loop.
@@ -47,7 +47,7 @@ public record Translation(
     Type value = Type.getType(recipe.value());
     boolean folds = recipe.operator() != null;
 
-    term(unit, recipe).define(statics, value, "term(Iteration& it, jlong row, jlong index)");
+    term(unit, recipe).define(statics, value, "term(Iteration& it, int row, Index index)");
     int widest = unit.mayBatch ? unit.widestElement() : 0;
     int width = widest == 0 ? 1 : (folds ? FOLD_BATCH_BYTES : BATCH_BYTES) / widest;
     if (folds) {
@@ -63,9 +63,11 @@ public record Translation(
     String source =
         ("constexpr int WIDTH = " + width + ";\n")
             + ("constexpr int MAX_FOLD_BLOCKS = " + MAX_FOLD_BLOCKS + ";\n")
+            + ("constexpr bool IS_GRID = " + (recipe.form() == Form.GRID) + ";\n")
             + part("java")
             + part("arrays")
             + ("\nusing Value = " + (folds ? Cpp.type(value) : "int") + ";\n")
+            + ("using Index = " + Cpp.type(Type.getType(recipe.index())) + ";\n")
             + unit.declarations()
             + part("iteration")
             + unit.functions()

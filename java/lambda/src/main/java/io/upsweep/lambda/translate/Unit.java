@@ -1,5 +1,6 @@
 package io.upsweep.lambda.translate;
 
+import io.upsweep.lambda.translate.Input.Kind;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,12 +37,18 @@ final class Unit {
 
   private final StringBuilder functions = new StringBuilder();
   private final Set<Input> fetched = new LinkedHashSet<>();
-  private final List<Input> stores = new ArrayList<>();
+  private final Set<Input> gathered = new LinkedHashSet<>();
+  private final List<Store> stores = new ArrayList<>();
   private int functionCount;
   private int instructions;
 
+  private record Store(Input array, String indexType) {}
+
   void use(Input input) {
-    if (input.number < 0) {
+    if (input.isRow()) {
+      use(input.whole());
+      input.number = input.whole().number;
+    } else if (input.number < 0) {
       if (inputs.size() == MAX_INPUTS) {
         throw new Untranslatable("uses more than " + MAX_INPUTS + " values from outside");
       }
@@ -52,7 +59,7 @@ final class Unit {
 
   String valueOf(Input input) {
     use(input);
-    return input.isScalar() ? "it.in." + input.name() : Integer.toString(input.number);
+    return input.kind == Kind.SCALAR ? "it.in." + input.name() : Integer.toString(input.number);
   }
 
   void countInstruction() {
@@ -79,27 +86,23 @@ final class Unit {
     functions.append("\nDEVICE " + function + "\n");
   }
 
-  /** Returns where a batch has the element already, or null. */
-  String noteLoad(Input array, boolean atLoopIndex) {
+  void noteLoad(Input array, boolean atLoopIndex) {
     array.noteAccess(false, atLoopIndex);
     mayBatch &= !mayHaveStored;
-    if (!atLoopIndex) {
-      return null;
-    }
-    fetched.add(array);
-    return "it.batch->" + array.name() + ".values[it.lane]";
+    (atLoopIndex ? fetched : gathered).add(array.whole());
   }
 
-  /** Returns the function with which a batch puts the store off. */
-  String noteStore(Input array, boolean atLoopIndex, List<StackTraceElement> trace) {
-    array.noteAccess(true, atLoopIndex);
+  /** Returns the member in which a batch puts the store off. */
+  String noteStore(Input array, Operand index, List<StackTraceElement> trace) {
+    boolean isOwn = index.isLoopIndex && !array.isRow();
+    array.noteAccess(true, isOwn);
     mayHaveStored = true;
-    mayBatch &= array.isDeviceArray();
-    if (!atLoopIndex && strayStore == null) {
+    mayBatch &= array.kind == Kind.DEVICE_ARRAY;
+    if (!isOwn && strayStore == null) {
       strayStore = placed("writes an element other than that of its index", trace);
     }
-    stores.add(array);
-    return "it.batch->store" + (stores.size() - 1) + ".put";
+    stores.add(new Store(array, index.fitsInt ? "int" : "jlong"));
+    return "store" + (stores.size() - 1);
   }
 
   void noteInexact(String function, List<StackTraceElement> trace) {
@@ -125,14 +128,14 @@ final class Unit {
     StringBuilder parameters = new StringBuilder();
     StringBuilder values = new StringBuilder();
     for (Input input : inputs) {
-      String[] forms = forms(input);
-      if (forms.length > 0) {
-        String type = Cpp.type(input.isScalar() ? input.type : input.elementType());
+      List<String> forms = forms(input);
+      if (!forms.isEmpty()) {
+        String type = Cpp.type(input.kind == Kind.SCALAR ? input.type : input.elementType());
         List<String> words =
             List.of(input.name(), type, input.isWritten() ? "void*" : "const void*");
-        members.append("  " + Cpp.fill(forms[0], words) + ";\n");
-        parameters.append(", " + Cpp.fill(forms[1], words));
-        values.append(Cpp.fill(forms[2], words) + ", ");
+        members.append("  " + Cpp.fill(forms.get(0), words) + ";\n");
+        parameters.append(", " + Cpp.fill(forms.get(1), words));
+        values.append(Cpp.fill(forms.get(2), words) + ", ");
       }
     }
     return Cpp.fill(
@@ -144,20 +147,28 @@ final class Unit {
     return functions.toString();
   }
 
-  /** An input as a member, as parameters and as an initializer: $0 its name, $1 a type. */
-  private static String[] forms(Input input) {
-    if (input.isScalar()) {
-      return new String[] {"$1 $0", "$1 $0", "$0"};
-    } else if (input.isDeviceArray()) {
-      return new String[] {"Array<$1> $0", "$2 $0, jlong $0_length", "{($1*)$0, $0_length}"};
-    } else if (input.isHeapArray()) {
-      return new String[] {
-        "Array<$1> $0",
-        "$2 $0, jlong $0_length, jlong $0_first, void* $0_marks",
-        "{($1*)$0 - $0_first, $0_length, (jbyte*)$0_marks - $0_first, " + input.isWritten() + "}"
-      };
-    }
-    return new String[0];
+  /**
+   * An input as a member, as parameters and as an initializer: $0 is its name, $1 its type or that
+   * of its elements, and $2 that of a pointer to them.
+   */
+  private static List<String> forms(Input input) {
+    String marks = input.isWritten() ? ", $0_marks - $0_first, true}" : "}";
+    return switch (input.kind) {
+      case SCALAR -> List.of("$1 $0", "$1 $0", "$0");
+      case DEVICE_ARRAY ->
+          List.of("Array<$1> $0", "$2 $0, jlong $0_length", "{($1*)$0, $0_length}");
+      case HEAP_ARRAY ->
+          List.of(
+              "Array<$1> $0",
+              "$2 $0, jlong $0_length, jlong $0_first, jbyte* $0_marks",
+              "{($1*)$0 - $0_first, $0_length" + marks);
+      case ROWS ->
+          List.of(
+              "Rows<$1> $0",
+              "$2 $0, jlong $0_length, const jlong* $0_starts, jbyte* $0_marks",
+              "{($1*)$0, $0_length, $0_starts, $0_marks, " + input.isWritten() + "}");
+      case OBJECT -> List.of();
+    };
   }
 
   private String batch() {
@@ -168,13 +179,22 @@ final class Unit {
       members.append("  Pack<" + Cpp.type(array.elementType()) + "> " + array.name() + ";\n");
       fetches.append(" & in." + array.name() + ".fetch(first, " + array.name() + ")");
     }
+    StringBuilder tests = new StringBuilder();
+    for (Input array : gathered) {
+      tests.append(" && in." + array.name() + ".length > 0");
+    }
     for (int i = 0; i < stores.size(); i++) {
-      members.append("  Deferred<" + Cpp.type(stores.get(i).elementType()) + "> store" + i + ";\n");
-      flushes.append(" store" + i + ".flush(in." + stores.get(i).name() + ");");
+      Input array = stores.get(i).array();
+      String types = Cpp.type(array.elementType()) + ", " + stores.get(i).indexType();
+      members.append("  Deferred<" + types + "> store" + i + ";\n");
+      if (array.kind == Kind.DEVICE_ARRAY) { // Else there are no batches.
+        flushes.append(" store" + i + ".flush(in." + array.name() + ");");
+      }
     }
     return "struct Batch {\n"
         + members
-        + ("  DEVICE bool fetch(const Inputs& in, jlong first) { return true" + fetches + "; }\n")
+        + ("  static DEVICE bool may_run(const Inputs& in) { return true" + tests + "; }\n")
+        + ("  DEVICE bool fetch(const Inputs& in, Index first) { return true" + fetches + "; }\n")
         + ("  DEVICE void flush(const Inputs& in) {" + flushes + " }\n};\n");
   }
 

@@ -17,16 +17,24 @@ struct Scratch {
   unsigned finished_blocks;
 };
 
-#define LOOP_PARAMETERS void *scratch, void *report, jlong from, jlong to
-#define LOOP \
-  Loop { INPUTS, static_cast<Scratch*>(scratch), static_cast<Report*>(report), from, to }
+#define LOOP_PARAMETERS void *scratch, void *report, bool is_backward, Index from, Index to
+#define LOOP                                                                                    \
+  Loop {                                                                                        \
+    INPUTS, static_cast<Scratch*>(scratch), static_cast<Report*>(report), is_backward, from, to \
+  }
 
 struct Loop {
   Inputs in;
   Scratch* scratch;
   Report* report;
-  jlong from;
-  jlong to;
+  bool is_backward;
+  Index from;
+  Index to;
+
+  /// Every other launch takes its blocks backward, and so starts on what is still in the cache.
+  DEVICE unsigned block(unsigned index, unsigned count) const {
+    return is_backward ? count - 1 - index : index;
+  }
 
   /// Of all failures, that with the lowest order stays in the report.
   DEVICE void fail(const Iteration& it, Bits order) const {
@@ -46,36 +54,27 @@ struct Loop {
     }
   }
 
-  DEVICE Value run_one(jlong row, jlong index, Bits order) const {
+  DEVICE Value run_one(int row, Index index, Bits order) const {
     Iteration it{in};
     const Value value = term(it, row, index);
     if (it.has_failed) fail(it, order);
     return value;
   }
 
-  /// Runs the WIDTH iterations from `first` on, or, if any would fail, none of them.
-  DEVICE bool run_batch(jlong row, jlong first, Pack<Value>& results) const {
-    if (WIDTH == 1 || first < from || to - first < WIDTH) return false;
+  /// Runs the WIDTH iterations from `first` on, or, if any would fail, none of them. In a grid they
+  /// go down a column, which keeps a warp's accesses together whatever the indices are computed
+  /// from.
+  DEVICE bool run_batch(int row, Index first, Pack<Value>& results) const {
+    if (WIDTH == 1 || !Batch::may_run(in)) return false;
     Batch batch{};
     bool has_failed = !batch.fetch(in, first);
 #pragma unroll
     for (int lane = 0; lane < WIDTH; ++lane) {
       Iteration it{in, &batch, lane};
-      results.values[lane] = term(it, row, first + lane);
+      results.values[lane] = IS_GRID ? term(it, row + lane, first) : term(it, row, first + lane);
       has_failed |= it.has_failed;
     }
     if (!has_failed) batch.flush(in);
     return !has_failed;
-  }
-
-  /// Runs those of the WIDTH iterations from `first` on that belong to the loop.
-  DEVICE void run(jlong row, jlong first) const {
-    Pack<Value> unused;
-    if (run_batch(row, first, unused)) return;
-#pragma unroll 1
-    for (int lane = 0; lane < WIDTH; ++lane) {
-      const jlong index = first + lane;
-      if (index >= from && index < to) run_one(row, index, row * (to - from) + (index - from));
-    }
   }
 };

@@ -15,7 +15,8 @@ struct Fold {
 
   DEVICE Fold(const Loop& whole, jlong rounds) : loop(whole), stretch(rounds * WARP * WIDTH) {}
 
-  DEVICE jlong count() const { return loop.to - loop.from; }
+  DEVICE int block() const { return loop.block(blockIdx.x, gridDim.x); }
+  DEVICE jlong count() const { return jlong(loop.to) - loop.from; }
   DEVICE Value* block_totals() const { return reinterpret_cast<Value*>(loop.scratch + 1); }
   DEVICE Value* warp_totals() const { return block_totals() + MAX_FOLD_BLOCKS; }
 
@@ -23,6 +24,10 @@ struct Fold {
   // last iteration that went into it, and so behind any failure that spoiled its operands.
   DEVICE Value run_one(jlong position) const {
     return loop.run_one(0, loop.from + position, 2 * Bits(position));
+  }
+
+  DEVICE bool run_batch(jlong first, Pack<Value>& terms) const {
+    return count() - first >= WIDTH && loop.run_batch(0, loop.from + first, terms);
   }
 
   /// `end` is the position behind the right operand's iterations, or later.
@@ -38,7 +43,7 @@ struct Fold {
   DEVICE Partial over_batch(jlong first) const {
     Partial total{};
     Pack<Value> terms;
-    if (loop.run_batch(0, loop.from + first, terms)) {
+    if (run_batch(first, terms)) {
 #pragma unroll
       for (int k = 0; k < WIDTH; ++k) total = join(total, {terms.values[k], true}, first + k + 1);
       return total;
@@ -57,8 +62,8 @@ struct Fold {
 #pragma unroll
     for (int step = 1; step < WARP; step *= 2) {
       const Value right = __shfl_down_sync(ALL_LANES, total.value, step);
-      if (step < lanes_left)
-        total = join({total.value, true}, {right, true}, first + 2 * step * span);
+      const jlong end = first + 2 * step * span;
+      if (step < lanes_left) total = join({total.value, true}, {right, true}, end);
     }
     return total;
   }
@@ -79,9 +84,14 @@ struct Fold {
     const int share = (blocks + THREADS - 1) / THREADS;
     const int first = threadIdx.x * share;
     Partial total{};
-#pragma unroll 4
-    for (int block = first; block < min(first + share, blocks); ++block) {
-      total = join(total, {__ldcg(block_totals() + block), true}, end);
+    Value totals[MAX_FOLD_BLOCKS / THREADS]{};  // All are loaded before any is waited for.
+#pragma unroll
+    for (int k = 0; k < MAX_FOLD_BLOCKS / THREADS; ++k) {
+      if (k < share && first + k < blocks) totals[k] = __ldcg(block_totals() + first + k);
+    }
+#pragma unroll
+    for (int k = 0; k < MAX_FOLD_BLOCKS / THREADS; ++k) {
+      total = join(total, {totals[k], k < share && first + k < blocks}, end);
     }
     return over_block(over_warp(total, end, 0), end);
   }
@@ -91,7 +101,7 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     reduce(LOOP_PARAMETERS, jlong rounds INPUT_PARAMETERS) {
   const Fold fold(LOOP, rounds);
   const int lane = threadIdx.x % WARP;
-  const int warp = blockIdx.x * WARPS + threadIdx.x / WARP;
+  const int warp = fold.block() * WARPS + threadIdx.x / WARP;
   const jlong start = warp * fold.stretch;
   const jlong end = min(start + fold.stretch, fold.count());
 
@@ -103,8 +113,8 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     if (lane == 0) total = fold.join(total, more, round + WARP * WIDTH);
   }
   if (lane == 0) fold.warp_totals()[warp] = total.value;
-  total = fold.over_block(total, (blockIdx.x + 1) * WARPS * fold.stretch);
-  if (threadIdx.x == 0) fold.block_totals()[blockIdx.x] = total.value;
+  total = fold.over_block(total, (fold.block() + 1) * WARPS * fold.stretch);
+  if (threadIdx.x == 0) fold.block_totals()[fold.block()] = total.value;
 
   if (gridDim.x > 1) {
     bool is_last = false;

@@ -4,12 +4,12 @@
 DEVICE Partial carry_into(const Fold& fold, int warp, Partial initial) {
   __shared__ Partial before_block;
   const jlong start = warp * fold.stretch;
-  const Partial blocks = fold.over_blocks(blockIdx.x);
+  const Partial blocks = fold.over_blocks(fold.block());
   if (threadIdx.x == 0) before_block = fold.join(initial, blocks, start);
   __syncthreads();
   Partial carry = before_block;
 #pragma unroll 1
-  for (int other = blockIdx.x * WARPS; other < warp && start < fold.count(); ++other) {
+  for (int other = fold.block() * WARPS; other < warp && start < fold.count(); ++other) {
     carry = fold.join(carry, {fold.warp_totals()[other], true}, start);
   }
   return carry;
@@ -30,7 +30,7 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     scan(LOOP_PARAMETERS, jlong rounds, Value* output, bool is_exclusive,
          jlong initial_bits INPUT_PARAMETERS) {
   const Fold fold(LOOP, rounds);
-  const int warp = blockIdx.x * WARPS + threadIdx.x / WARP;
+  const int warp = fold.block() * WARPS + threadIdx.x / WARP;
   const jlong start = warp * fold.stretch;
   const jlong end = min(start + fold.stretch, to);
   // An exclusive scan has no use for the last element, so the operator does not see it.
@@ -43,7 +43,7 @@ extern "C" __global__ void __launch_bounds__(THREADS)
   for (jlong round = start; round < end; round += WARP * WIDTH) {
     const jlong first = round + threadIdx.x % WARP * WIDTH;
     Pack<Value> terms{};
-    if (!fold.loop.run_batch(0, first, terms)) {
+    if (!fold.run_batch(first, terms)) {
 #pragma unroll
       for (int k = 0; k < WIDTH; ++k) {
         if (first + k < to) terms.values[k] = fold.run_one(first + k);
@@ -57,7 +57,7 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     const Partial before = before_lane(fold, total, first + WIDTH);
 
     Partial running = first < to ? fold.join(carry, before, first) : Partial{};
-    Deferred<Value> results{};
+    Deferred<Value, jlong> results{};
 #pragma unroll
     for (int k = 0; k < WIDTH; ++k) {
       const Value previous = running.value;
