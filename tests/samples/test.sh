@@ -14,6 +14,10 @@ for source in samples/*.java; do
   sample "$(basename "$source" .java)"
 done
 
+echo "== A lambda from the source launcher, whose classes are in no file"
+sample samples/Waves.java >"$work/waves"
+grep -E '^On the (GPU|CPU: (there is no GPU|the device setting))' "$work/waves"
+
 echo "== Every way to write a number"
 cat >"$work/numbers.mtx" <<'END'
 %%MatrixMarket matrix coordinate real general
