@@ -3,7 +3,6 @@
 #include <elf.h>
 
 #include <cstdint>
-#include <cstring>
 
 namespace upsweep::detail {
 namespace {
@@ -17,9 +16,7 @@ struct FatbinHeader {
 
 template <class Header>
 bool read_header(std::string_view image, Header& header) {
-  if (image.size() < sizeof header) return false;
-  std::memcpy(&header, image.data(), sizeof header);
-  return true;
+  return image.copy(reinterpret_cast<char*>(&header), sizeof header) == sizeof header;
 }
 
 }  // namespace

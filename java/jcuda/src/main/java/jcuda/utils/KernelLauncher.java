@@ -23,7 +23,7 @@ import jcuda.runtime.dim3;
  * Compiles or loads a kernel and calls it, in the thread's context or else a new one. It compiles
  * with NVRTC, and so needs no nvcc. Every failure is a {@link CudaException}.
  */
-public class KernelLauncher {
+public final class KernelLauncher {
   private static final LegacyCalls CALLS =
       new LegacyCalls(KernelLauncher.class, CUresult::stringFor, CudaException::new);
 

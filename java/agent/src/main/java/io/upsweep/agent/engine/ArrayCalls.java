@@ -62,6 +62,11 @@ final class ArrayCalls {
       throw spoiled;
     } catch (UpsweepException nothingChanged) {
       return nothingChanged.getClass().getName();
+    } catch (RuntimeException | LinkageError | OutOfMemoryError trouble) {
+      if (!isSort(call)) {
+        throw trouble; // The work may be done, and only a sort can be repeated.
+      }
+      return trouble.getClass().getName();
     }
   }
 
