@@ -22,9 +22,6 @@ final class DriverCalls {
   static final LegacyCalls CALLS =
       new LegacyCalls(JCudaDriver.class, CUresult::stringFor, CudaException::new);
 
-  /** In place of a stream: the default one, and the call blocks. */
-  static final CUstream BLOCKING = new CUstream();
-
   private DriverCalls() {}
 
   /** Unlike the runtime API, this one never lets the host stand in for a GPU. */
@@ -114,11 +111,8 @@ final class DriverCalls {
   }
 
   static int copy(
-      String function, Pointer dst, Pointer src, long bytes, int kind, CUstream stream) {
-    long handle = Pointers.handleOf(stream);
-    return inContext(
-        function,
-        () -> Pointers.copy(dst, bytes, src, bytes, bytes, 1, kind, handle, stream == BLOCKING));
+      String function, Pointer dst, Pointer src, long bytes, int kind, NativePointerObject stream) {
+    return inContext(function, () -> Pointers.copy(dst, bytes, src, bytes, bytes, 1, kind, stream));
   }
 
   static void launch(CUfunction f, int[] shape, CUstream stream, Pointer params, Pointer extra) {

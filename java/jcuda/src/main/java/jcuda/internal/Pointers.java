@@ -9,9 +9,13 @@ import io.upsweep.internal.PointerFields;
 import jcuda.NativePointerObject;
 import jcuda.Pointer;
 import jcuda.runtime.cudaError;
+import jcuda.runtime.cudaStream_t;
 
 /** Handles and memory, which the runtime API and the driver API share. Not for programs. */
 public final class Pointers {
+  /** In place of a stream: the default one, and the call blocks. */
+  public static final cudaStream_t BLOCKING = new cudaStream_t();
+
   private static final PointerFields FIELDS = PointerFields.of(Pointer.class);
 
   private Pointers() {}
@@ -78,11 +82,11 @@ public final class Pointers {
       long width,
       long rows,
       int kind,
-      long stream,
-      boolean blocking) {
+      NativePointerObject stream) {
     Location to = locate(given(dst, "dst"));
     Location from = locate(given(src, "src"));
-    NativeCudart.copy(to, dstPitch, from, srcPitch, width, rows, kind, stream, blocking);
+    NativeCudart.copy(
+        to, dstPitch, from, srcPitch, width, rows, kind, handleOf(stream), stream == BLOCKING);
     FIELDS.updateTargets(dst, to, Pointer::new);
   }
 }

@@ -1,6 +1,7 @@
 package jcuda.runtime;
 
 import static io.upsweep.internal.LegacyCalls.given;
+import static jcuda.internal.Pointers.BLOCKING;
 
 import io.upsweep.internal.CodedFailure;
 import io.upsweep.internal.LegacyCalls;
@@ -16,9 +17,6 @@ final class RuntimeCalls {
   static final LegacyCalls CALLS =
       new LegacyCalls(JCuda.class, cudaError::stringFor, CudaException::new);
   static final ThreadLocal<Integer> LAST_ERROR = ThreadLocal.withInitial(() -> 0);
-
-  /** In place of a stream: the default one, and the call blocks. */
-  static final cudaStream_t BLOCKING = new cudaStream_t();
 
   private static final long PITCH_ALIGNMENT = 512;
 
@@ -59,19 +57,6 @@ final class RuntimeCalls {
     }
     given(pitch, "pitch")[0] = rowBytes;
     Pointers.allocate(devPtr, "devPtr", NativeCudart.DEVICE, rowBytes * rows, 0);
-  }
-
-  static void copy(
-      Pointer dst,
-      long dstPitch,
-      Pointer src,
-      long srcPitch,
-      long width,
-      long rows,
-      int kind,
-      cudaStream_t stream) {
-    Pointers.copy(
-        dst, dstPitch, src, srcPitch, width, rows, kind, handleOf(stream), stream == BLOCKING);
   }
 
   static void fill(
