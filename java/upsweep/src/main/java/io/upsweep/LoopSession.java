@@ -14,8 +14,14 @@ final class LoopSession implements Core.Session {
 
   private final Map<View, Mirror> mirrors = new ConcurrentHashMap<>();
 
+  private volatile boolean isOver;
+
   static LoopSession current() {
     return CURRENT.get();
+  }
+
+  boolean isOver() {
+    return isOver;
   }
 
   boolean seatsThisThread() {
@@ -27,7 +33,7 @@ final class LoopSession implements Core.Session {
     Mirror mirror = mirrors.get(whole);
     return mirror != null
         ? mirror
-        : mirrors.computeIfAbsent(whole, view -> new Mirror(this, DeviceArray.of(type, view)));
+        : mirrors.computeIfAbsent(whole, view -> new Mirror(DeviceArray.of(type, view)));
   }
 
   @Override
@@ -48,6 +54,7 @@ final class LoopSession implements Core.Session {
 
   @Override
   public void close() {
+    isOver = true;
     try {
       for (Mirror mirror : mirrors.values()) {
         mirror.writeBack();

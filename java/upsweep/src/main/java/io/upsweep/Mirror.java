@@ -3,6 +3,7 @@ package io.upsweep;
 import io.upsweep.internal.NativeMemory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
  * A whole device array as the threads of one {@link LoopSession} reach it, in pages. On the CPU a
@@ -16,19 +17,12 @@ final class Mirror {
   /** {@code written} has a flag for each element of a copy, and is null on the CPU. */
   private record Page(ByteBuffer bytes, boolean[] written) {}
 
-  final LoopSession session;
-
-  /** As it was at the start. A look at a volatile field for each element would slow the loop. */
-  final boolean hasClosedSlices;
-
   private final DeviceArray array;
   private final int pageBits;
   private final Page[] pages;
 
-  Mirror(LoopSession session, DeviceArray array) {
-    this.session = session;
+  Mirror(DeviceArray array) {
     this.array = array;
-    this.hasClosedSlices = array.view.hasClosedSlices();
     this.pageBits = array.device().isGpu() ? GPU_PAGE_BITS : CPU_PAGE_BITS;
     this.pages = new Page[(int) (array.length() * array.type().bytes() >> pageBits) + 1];
     array.device().synchronize();
@@ -36,9 +30,7 @@ final class Mirror {
   }
 
   /** Returns an element's bits. {@code width} is its bytes, and a constant for the JIT's sake. */
-  long read(long index, int width) {
-    ByteBuffer bytes = pageAt(index * width).bytes;
-    int offset = offsetOf(index * width);
+  static long get(ByteBuffer bytes, int offset, int width) {
     return switch (width) {
       case Byte.BYTES -> bytes.get(offset);
       case Short.BYTES -> bytes.getShort(offset);
@@ -47,18 +39,38 @@ final class Mirror {
     };
   }
 
+  static void put(ByteBuffer bytes, int offset, int width, long bits) {
+    switch (width) {
+      case Byte.BYTES -> bytes.put(offset, (byte) bits);
+      case Short.BYTES -> bytes.putShort(offset, (short) bits);
+      case Integer.BYTES -> bytes.putInt(offset, (int) bits);
+      default -> bytes.putLong(offset, bits);
+    }
+  }
+
+  long read(long index, int width) {
+    return get(pageAt(index * width).bytes, offsetOf(index * width), width);
+  }
+
   void write(long index, int width, long bits) {
     Page page = pageAt(index * width);
     int offset = offsetOf(index * width);
-    switch (width) {
-      case Byte.BYTES -> page.bytes.put(offset, (byte) bits);
-      case Short.BYTES -> page.bytes.putShort(offset, (short) bits);
-      case Integer.BYTES -> page.bytes.putInt(offset, (int) bits);
-      default -> page.bytes.putLong(offset, bits);
-    }
+    put(page.bytes, offset, width, bits);
     if (page.written != null) {
       page.written[offset / width] = true;
     }
+  }
+
+  /** Returns the array's own memory for some elements, or null if no one page has that. */
+  ByteBuffer inPlace(long first, long count) {
+    int width = array.type().bytes();
+    if (array.device().isGpu()
+        || count == 0
+        || offsetOf(first * width) + count * width > 1L << pageBits) {
+      return null;
+    }
+    ByteBuffer page = pageAt(first * width).bytes;
+    return page.slice(offsetOf(first * width), (int) count * width).order(ByteOrder.nativeOrder());
   }
 
   void writeBack() {
@@ -70,7 +82,7 @@ final class Mirror {
   }
 
   void release() {
-    array.view.forget(this);
+    Arrays.fill(pages, null);
     array.view.handle.unpin();
   }
 

@@ -2,6 +2,7 @@ package io.upsweep;
 
 import io.upsweep.internal.NativeDevice;
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 
 /**
@@ -68,19 +69,33 @@ public abstract sealed class TypedArray<H, A extends TypedArray<H, A>> extends D
 
   /** Returns an element's bits, the lowest {@code width} bytes of which count. */
   final long read(long index, int width) {
+    ByteBuffer bytes = view.bytesWith(index);
+    return bytes != null ? Mirror.get(bytes, (int) index * width, width) : readSlowly(index, width);
+  }
+
+  final void write(long index, int width, long bits) {
+    ByteBuffer bytes = view.bytesWith(index);
+    if (bytes != null) {
+      Mirror.put(bytes, (int) index * width, width, bits);
+    } else {
+      writeSlowly(index, width, bits);
+    }
+  }
+
+  private long readSlowly(long index, int width) {
     Mirror mirror = view.mirror(type());
     if (mirror != null) {
-      return mirror.read(view.indexIn(mirror, index), width);
+      return mirror.read(view.indexInWhole(index), width);
     }
     long[] bits = {0};
     element(index).copyTo(HostArray.ofBits(bits, 0, 1, type()));
     return bits[0];
   }
 
-  final void write(long index, int width, long bits) {
+  private void writeSlowly(long index, int width, long bits) {
     Mirror mirror = view.mirror(type());
     if (mirror != null) {
-      mirror.write(view.indexIn(mirror, index), width, bits);
+      mirror.write(view.indexInWhole(index), width, bits);
     } else {
       element(index).copyFrom(HostArray.ofBits(new long[] {bits}, 0, 1, type()));
     }

@@ -1,6 +1,7 @@
 package io.upsweep;
 
 import io.upsweep.internal.NativeSpan;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 
 /** A native array or a slice of one, whatever its element type. */
@@ -16,8 +17,11 @@ final class View {
   /** Set only in the whole array. Until it is, a slice of a slice need not ask its ancestors. */
   private volatile boolean hasClosedSlices;
 
-  /** Set only in the whole array, by the first of the loops that are using it. */
-  private Mirror mirror;
+  /** Set by the first of the loops that are using this view. It outlasts that loop, unused. */
+  private Window window;
+
+  /** {@code bytes} is null unless the elements lie in one page of the CPU's memory. */
+  private record Window(LoopSession session, Mirror mirror, ByteBuffer bytes, long length) {}
 
   /** Takes ownership of an array that the call made. */
   View(Call call, long array, long length) {
@@ -53,28 +57,34 @@ final class View {
     return span;
   }
 
+  /** The short way to an element: returns null unless the index is good and the way is open. */
+  ByteBuffer bytesWith(long index) {
+    Window open = window;
+    return open != null && open.session.seatsThisThread() && index >= 0 && index < open.length
+        ? open.bytes
+        : null;
+  }
+
   /** Returns null unless the calling thread is running a loop on the JVM. */
   Mirror mirror(Type type) {
-    Mirror known = whole.mirror;
-    return known != null && known.session.seatsThisThread() ? known : findMirror(type);
-  }
-
-  /** Checks an index, and returns the element's index in the mirror. */
-  long indexIn(Mirror current, long index) {
-    if (current.hasClosedSlices && isClosed()) {
+    LoopSession session = LoopSession.current();
+    Window open = window;
+    if (session == null || open != null && open.session == session) {
+      return session == null ? null : open.mirror;
+    }
+    if (isClosed()) {
       throw Checks.closed("array");
     }
-    return span.from() + Objects.checkIndex(index, length());
-  }
-
-  void forget(Mirror ended) {
-    if (mirror == ended) {
-      mirror = null;
+    Mirror mirror = session.mirrorOf(whole, type);
+    if (open == null || open.session.isOver()) {
+      window = new Window(session, mirror, mirror.inPlace(span.from(), length()), length());
     }
+    return mirror;
   }
 
-  boolean hasClosedSlices() {
-    return hasClosedSlices;
+  /** Checks an index, and returns the element's index in the whole array. */
+  long indexInWhole(long index) {
+    return span.from() + Objects.checkIndex(index, length());
   }
 
   boolean isClosed() {
@@ -95,17 +105,5 @@ final class View {
       closed = true;
       whole.hasClosedSlices = true;
     }
-  }
-
-  private Mirror findMirror(Type type) {
-    LoopSession session = LoopSession.current();
-    if (session == null) {
-      return null;
-    }
-    Mirror found = session.mirrorOf(whole, type);
-    if (whole.mirror == null) {
-      whole.mirror = found;
-    }
-    return found;
   }
 }

@@ -3,15 +3,16 @@ package io.upsweep.lambda;
 import io.upsweep.internal.Core;
 
 /**
- * A job on the JVM's threads. Its chunks depend on its length alone, so float sums have the same
- * bits whatever the number of threads.
+ * A job on the JVM's threads. A fold's chunks depend on its length alone, so float sums have the
+ * same bits whatever the number of threads.
  */
 final class CpuRun {
-  /** Even a short loop is cut up, because each of its iterations may take long. */
-  private static final int MIN_CHUNKS = 128;
+  // Even a short loop is cut up, because each of its iterations may take long.
+  private static final int MIN_CHUNKS_PER_THREAD = 8;
+  private static final int MIN_CHUNKS_OF_FOLD = 64;
 
   private static final int MAX_CHUNKS = 4096;
-  private static final int USUAL_CHUNK = 1 << 14;
+  private static final int USUAL_CHUNK = 1 << 16;
   private static final int MAX_CHUNK = 1 << 30;
 
   private final Job job;
@@ -24,7 +25,9 @@ final class CpuRun {
     this.job = job;
     this.serial = job.owner().serial();
     this.session = session;
-    long wanted = Math.max(MIN_CHUNKS, Math.min(MAX_CHUNKS, job.count() / USUAL_CHUNK));
+    int fewest =
+        job.operator() == null ? MIN_CHUNKS_PER_THREAD * Crew.threads() : MIN_CHUNKS_OF_FOLD;
+    long wanted = Math.max(fewest, Math.min(MAX_CHUNKS, job.count() / USUAL_CHUNK));
     this.chunk = (int) Math.min(MAX_CHUNK, (job.count() - 1) / wanted + 1);
     this.chunks = Math.toIntExact((job.count() - 1) / chunk + 1);
   }

@@ -25,11 +25,26 @@ final class SerialLoops implements Serial {
 
   @Override
   public long fold(Job job, long first, int count) {
-    long total = term(job, first);
-    for (int k = 1; k < count; k++) {
-      total = combine(job.operator(), total, term(job, first + k));
+    if (job.function() == null) {
+      long total = load(job.source(), first);
+      for (int k = 1; k < count; k++) {
+        total = combine(job.operator(), total, load(job.source(), first + k));
+      }
+      return total;
     }
-    return total;
+    Lambda term = job.function().lambda();
+    Lambda f = job.operator().lambda();
+    return switch (job.operator().signature()) {
+      case INT_OPERATOR -> foldInts((Lambda.LongToInt) term, (Lambda.IntOperator) f, first, count);
+      case LONG_OPERATOR ->
+          foldLongs((Lambda.LongToLong) term, (Lambda.LongOperator) f, first, count);
+      case FLOAT_OPERATOR ->
+          Float.floatToRawIntBits(
+              foldFloats((Lambda.LongToFloat) term, (Lambda.FloatOperator) f, first, count));
+      default ->
+          Double.doubleToRawLongBits(
+              foldDoubles((Lambda.LongToDouble) term, (Lambda.DoubleOperator) f, first, count));
+    };
   }
 
   @Override
@@ -97,21 +112,47 @@ final class SerialLoops implements Serial {
     }
   }
 
-  private static long term(Job job, long index) {
-    return job.function() == null ? load(job.source(), index) : apply(job.function(), index);
+  // One loop for each type keeps a sum in a register of its own kind.
+  private static int foldInts(Lambda.LongToInt term, Lambda.IntOperator f, long first, int count) {
+    int total = term.apply(first);
+    for (int k = 1; k < count; k++) {
+      total = f.apply(total, term.apply(first + k));
+    }
+    return total;
+  }
+
+  private static long foldLongs(
+      Lambda.LongToLong term, Lambda.LongOperator f, long first, int count) {
+    long total = term.apply(first);
+    for (int k = 1; k < count; k++) {
+      total = f.apply(total, term.apply(first + k));
+    }
+    return total;
+  }
+
+  private static float foldFloats(
+      Lambda.LongToFloat term, Lambda.FloatOperator f, long first, int count) {
+    float total = term.apply(first);
+    for (int k = 1; k < count; k++) {
+      total = f.apply(total, term.apply(first + k));
+    }
+    return total;
+  }
+
+  private static double foldDoubles(
+      Lambda.LongToDouble term, Lambda.DoubleOperator f, long first, int count) {
+    double total = term.apply(first);
+    for (int k = 1; k < count; k++) {
+      total = f.apply(total, term.apply(first + k));
+    }
+    return total;
   }
 
   private static long apply(Closure function, long x) {
     Lambda f = function.lambda();
     return switch (function.signature()) {
       case INT_TO_INT -> ((Lambda.IntToInt) f).apply((int) x);
-      case INT_TO_LONG -> ((Lambda.IntToLong) f).apply((int) x);
-      case INT_TO_FLOAT -> Float.floatToRawIntBits(((Lambda.IntToFloat) f).apply((int) x));
-      case INT_TO_DOUBLE -> Double.doubleToRawLongBits(((Lambda.IntToDouble) f).apply((int) x));
-      case LONG_TO_INT -> ((Lambda.LongToInt) f).apply(x);
       case LONG_TO_LONG -> ((Lambda.LongToLong) f).apply(x);
-      case LONG_TO_FLOAT -> Float.floatToRawIntBits(((Lambda.LongToFloat) f).apply(x));
-      case LONG_TO_DOUBLE -> Double.doubleToRawLongBits(((Lambda.LongToDouble) f).apply(x));
       case FLOAT_TO_FLOAT ->
           Float.floatToRawIntBits(((Lambda.FloatToFloat) f).apply(Float.intBitsToFloat((int) x)));
       case DOUBLE_TO_DOUBLE ->
