@@ -13,6 +13,9 @@ import java.util.function.IntConsumer;
  * waits for a thread to wake: a short loop is over before the first helper arrives.
  */
 final class Crew {
+  /** About what it costs to park the caller and wake it again. */
+  private static final long SPIN_NANOS = 50_000;
+
   private final Core.Session session;
   private final int tasks;
   private final IntConsumer task;
@@ -33,7 +36,7 @@ final class Crew {
   static void run(Core.Session session, int tasks, IntConsumer task) {
     Crew crew = new Crew(session, tasks, task);
     crew.join();
-    crew.finished.acquireUninterruptibly(tasks);
+    crew.await();
     if (crew.failure != null) {
       throw rethrow(crew.failure);
     }
@@ -72,6 +75,14 @@ final class Crew {
       }
     }
     finished.release(taken);
+  }
+
+  private void await() {
+    long start = System.nanoTime();
+    while (finished.availablePermits() < tasks && System.nanoTime() - start < SPIN_NANOS) {
+      Thread.onSpinWait();
+    }
+    finished.acquireUninterruptibly(tasks);
   }
 
   private synchronized void fail(int number, Throwable thrown) {

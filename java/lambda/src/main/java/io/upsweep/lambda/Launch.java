@@ -18,7 +18,7 @@ record Launch(
   static final int WARP = 32;
 
   private static final int SHARED_ARGUMENTS = 3;
-  private static final int BLOCK_WIDTH = 64;
+  private static final int BLOCK_WIDTH = 128;
   private static final int MAX_BLOCKS_DOWN = 65_535;
 
   private Launch(int kernel, long across, long down, long layers, int height, Object... own) {

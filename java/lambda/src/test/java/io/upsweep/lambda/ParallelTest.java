@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.upsweep.ByteArray;
 import io.upsweep.Counters;
 import io.upsweep.Device;
 import io.upsweep.DoubleArray;
@@ -134,6 +135,17 @@ class ParallelTest {
                     }));
     assertEquals(device.isGpu(), how.ranOnGpu(), how.toString());
     assertArrayEquals(new int[] {5, 6}, own.toArray());
+  }
+
+  @OnEveryDevice
+  void indicesBeyondInt(Device device) {
+    long edge = 1L << 31;
+    ByteArray x = device.bytes(edge + 3);
+    Parallel.forEach(edge - 2, x.length(), i -> x.set(i, (byte) (i - edge + 3)));
+    assertArrayEquals(new byte[] {0, 1, 2, 3, 4, 5}, x.slice(edge - 3, edge + 3).toArray());
+    assertThrows(
+        IndexOutOfBoundsException.class,
+        () -> Parallel.forEach(1, i -> x.set(i + Integer.MIN_VALUE, (byte) 9)));
   }
 
   @OnEveryDevice

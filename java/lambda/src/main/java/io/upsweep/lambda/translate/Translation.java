@@ -29,7 +29,7 @@ public record Translation(
     Untranslatable strayStore) {
 
   /** The most blocks that a reduction or a scan may be launched with. */
-  public static final int MAX_FOLD_BLOCKS = 1024;
+  public static final int MAX_FOLD_BLOCKS = 4096;
 
   /** What a thread takes from each array: one access, or in a fold two, to spread its shuffles. */
   private static final int BATCH_BYTES = 16;

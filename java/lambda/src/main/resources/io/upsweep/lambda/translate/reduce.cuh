@@ -80,18 +80,19 @@ struct Fold {
 
   /// Thread 0 gets the total of the first blocks.
   DEVICE Partial over_blocks(int blocks) const {
+    constexpr int AT_ONCE = 4;  // loads before the first wait
     const jlong end = blocks * WARPS * stretch;
     const int share = (blocks + THREADS - 1) / THREADS;
-    const int first = threadIdx.x * share;
+    const int last = min(blocks, int(threadIdx.x + 1) * share);
     Partial total{};
-    Value totals[MAX_FOLD_BLOCKS / THREADS]{};  // All are loaded before any is waited for.
+#pragma unroll 1
+    for (int first = threadIdx.x * share; first < last; first += AT_ONCE) {
+      Value totals[AT_ONCE];
 #pragma unroll
-    for (int k = 0; k < MAX_FOLD_BLOCKS / THREADS; ++k) {
-      if (k < share && first + k < blocks) totals[k] = __ldcg(block_totals() + first + k);
-    }
+      for (int k = 0; k < AT_ONCE; ++k)
+        totals[k] = __ldcg(block_totals() + min(first + k, last - 1));
 #pragma unroll
-    for (int k = 0; k < MAX_FOLD_BLOCKS / THREADS; ++k) {
-      total = join(total, {totals[k], k < share && first + k < blocks}, end);
+      for (int k = 0; k < AT_ONCE; ++k) total = join(total, {totals[k], first + k < last}, end);
     }
     return over_block(over_warp(total, end, 0), end);
   }
