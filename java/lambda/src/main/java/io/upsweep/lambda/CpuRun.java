@@ -18,6 +18,7 @@ final class CpuRun {
   private final Job job;
   private final Serial serial;
   private final Core.Session session;
+  private final int threads;
   private final int chunk;
   private final int chunks;
 
@@ -25,8 +26,8 @@ final class CpuRun {
     this.job = job;
     this.serial = job.owner().serial();
     this.session = session;
-    int fewest =
-        job.operator() == null ? MIN_CHUNKS_PER_THREAD * Crew.threads() : MIN_CHUNKS_OF_FOLD;
+    this.threads = job.owner().isInInitializer() ? 1 : Crew.threads();
+    int fewest = job.operator() == null ? MIN_CHUNKS_PER_THREAD * threads : MIN_CHUNKS_OF_FOLD;
     long wanted = Math.max(fewest, Math.min(MAX_CHUNKS, job.count() / USUAL_CHUNK));
     this.chunk = (int) Math.min(MAX_CHUNK, (job.count() - 1) / wanted + 1);
     this.chunks = Math.toIntExact((job.count() - 1) / chunk + 1);
@@ -50,9 +51,11 @@ final class CpuRun {
       }
       case SCAN -> {
         Long[] carries = runningTotals(chunks - 1);
-        Crew.run(session, chunks, k -> serial.scan(job, firstOf(k), countOf(k), carries[k]));
+        Crew.run(
+            session, threads, chunks, k -> serial.scan(job, firstOf(k), countOf(k), carries[k]));
       }
-      default -> Crew.run(session, chunks, k -> serial.forEach(job, firstOf(k), countOf(k)));
+      default ->
+          Crew.run(session, threads, chunks, k -> serial.forEach(job, firstOf(k), countOf(k)));
     }
     return 0;
   }
@@ -61,7 +64,8 @@ final class CpuRun {
   private Long[] runningTotals(int count) {
     Long[] totals = new Long[count + 1];
     totals[0] = job.initial();
-    Crew.run(session, count, k -> totals[k + 1] = serial.fold(job, firstOf(k), countOf(k)));
+    Crew.run(
+        session, threads, count, k -> totals[k + 1] = serial.fold(job, firstOf(k), countOf(k)));
     session.take(
         () -> {
           for (int k = totals[0] == null ? 1 : 0; k < count; k++) {

@@ -20,21 +20,22 @@ final class Crew {
   private final int tasks;
   private final IntConsumer task;
   private final AtomicInteger next = new AtomicInteger();
-  private final AtomicInteger vacancies = new AtomicInteger(threads() - 1);
+  private final AtomicInteger vacancies;
   private final Semaphore finished = new Semaphore(0);
 
   private volatile int lowestFailed = Integer.MAX_VALUE;
   private Throwable failure;
 
-  private Crew(Core.Session session, int tasks, IntConsumer task) {
+  private Crew(Core.Session session, int threads, int tasks, IntConsumer task) {
     this.session = session;
+    this.vacancies = new AtomicInteger(threads - 1);
     this.tasks = tasks;
     this.task = task;
   }
 
   /** Throws what the lowest failing task did, after all before it have run. */
-  static void run(Core.Session session, int tasks, IntConsumer task) {
-    Crew crew = new Crew(session, tasks, task);
+  static void run(Core.Session session, int threads, int tasks, IntConsumer task) {
+    Crew crew = new Crew(session, threads, tasks, task);
     crew.join();
     crew.await();
     if (crew.failure != null) {

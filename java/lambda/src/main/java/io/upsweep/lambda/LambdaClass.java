@@ -28,6 +28,7 @@ final class LambdaClass {
 
   private final boolean isOpen;
   private volatile Serial serial;
+  private boolean hasRunOutsideInitializers;
 
   private LambdaClass(Class<?> type) {
     Method found = null;
@@ -72,6 +73,22 @@ final class LambdaClass {
     }
     add(new Use(kind, job.partner(), program));
     return program;
+  }
+
+  /**
+   * Returns whether the caller may be initialising a class. Other threads would then wait for that
+   * class, and the caller for them. The look at the stack ends with the first call that is not.
+   */
+  boolean isInInitializer() {
+    if (!hasRunOutsideInitializers) {
+      for (StackTraceElement frame : new Throwable().getStackTrace()) {
+        if (frame.getMethodName().equals("<clinit>")) {
+          return true;
+        }
+      }
+      hasRunOutsideInitializers = true;
+    }
+    return false;
   }
 
   /** Returns this lambda's own copy of {@link SerialLoops}. */

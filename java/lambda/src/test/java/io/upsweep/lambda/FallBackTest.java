@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.Timeout.ThreadMode;
 
 /** What stays on the CPU, why, and how it reaches device arrays from there. */
 class FallBackTest {
@@ -25,6 +27,20 @@ class FallBackTest {
     private Node next = this;
     private int value;
     private volatile int shared;
+  }
+
+  private static final class Table {
+    static final double[] ROOTS = new double[1 << 12];
+
+    static {
+      Parallel.forEach(ROOTS.length, i -> ROOTS[i] = root(i, 2000));
+    }
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = ThreadMode.SEPARATE_THREAD)
+  void aLoopInAClassInitializerDoesNotDeadlock() {
+    assertEquals(63, Table.ROOTS[63 * 63]);
   }
 
   @Test
