@@ -55,9 +55,9 @@ TEST_P(HostData, SlicesOfPinnedArraysAreCopiedBothWays) {
 
 TEST_P(HostData, LargeCopiesOnMoreForksThanLanes) {
   const Bytes elements = random_bits<std::uint8_t>((70 * kMiB) + 8, 1);
-  std::vector<std::jthread> threads;
-  for (std::size_t skip = 0; skip < 6; ++skip) {
-    threads.emplace_back([&, skip] {
+  std::vector<std::jthread> threads(6);
+  for (std::size_t skip = 0; skip < threads.size(); ++skip) {
+    threads[skip] = std::jthread([&, skip] {
       const Device fork = device.fork();
       const Bytes own(elements.begin() + static_cast<std::ptrdiff_t>(skip), elements.end());
       EXPECT_TRUE(fork.to_vector<std::uint8_t>(fork.copy_of(own)) == own);

@@ -29,7 +29,7 @@ final class PlainTopK {
 
   /** The time for ints, as the number of keys of another type that take as long to read. */
   static long effortForInts(int length, int k) {
-    return k <= MAX_INT_INSERTION ? length / 4 : 3L * length + k;
+    return k <= MAX_INT_INSERTION ? length / 2 : 3L * length + k;
   }
 
   /** Entries ascend from the largest key, and among equal keys from the lowest index. */
@@ -58,21 +58,15 @@ final class PlainTopK {
     if (keys[keys.length - 1] > keyOf(best[0])) {
       floor = (int) raisedByLast(keys, k, floor);
     }
-    for (int i = nextAbove(keys, k, floor); i < keys.length; i = nextAbove(keys, i + 1, floor)) {
-      insert(best, k - 1, entry(keys, i));
-      floor = Math.max(floor, keyOf(best[k - 1]));
-    }
-    return best;
-  }
-
-  // A loop of its own, which the JIT compiler unrolls.
-  private static int nextAbove(int[] keys, int from, int floor) {
-    for (int i = from; i < keys.length; i++) {
+    for (int i = k; i < keys.length; i++) {
       if (keys[i] > floor) {
-        return i;
+        insert(best, k - 1, entry(keys, i));
+        if (keyOf(best[k - 1]) > floor) {
+          floor = keyOf(best[k - 1]);
+        }
       }
     }
-    return keys.length;
+    return best;
   }
 
   private static long[] sortEntries(int[] keys, int k) {

@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.nio.Buffer;
 import java.util.Optional;
 
@@ -59,7 +60,7 @@ final class Segments {
           () -> {
             try {
               use.run();
-            } catch (RuntimeException | Error failure) {
+            } catch (Throwable failure) {
               thrown[0] = failure;
             }
           });
@@ -143,6 +144,8 @@ final class Segments {
     if (failure instanceof Error error) {
       throw error;
     }
-    return (RuntimeException) failure;
+    return failure instanceof RuntimeException plain
+        ? plain
+        : new UndeclaredThrowableException(failure);
   }
 }

@@ -13,7 +13,7 @@ enum Work {
   // If the keys are in order, the CPU need only read them.
   SORT_THAT_LOOKS_ORDERED(512, 1, 1 << 22, 1 << 22),
   PAIR_SORT(24, 128, 1 << 16, 1 << 19),
-  ARGSORT(1024, 64, 1 << 15, 1 << 15),
+  ARGSORT(2048, 64, 1 << 15, 1 << 15),
   WIDE_ARGSORT(48, 128, 1 << 15, 1 << 15),
   // The CPU has read the elements before a GPU could receive them.
   TOP_K(3500, 1),

@@ -24,7 +24,7 @@ class SuiteTest {
 
   @Test
   void wrongResultFailsTheCheck() {
-    var idle = new InPlace<>(Element.INT, keys -> {}, Map.of("sort", Arrays::sort));
+    var idle = new InPlace<>(Element.INT, keys -> {}, Map.of(Contender.jdk("sort"), Arrays::sort));
     Contest contest = idle.on(new int[] {2, 1});
     String message = assertThrows(IllegalStateException.class, contest::verify).getMessage();
     assertTrue(message.startsWith("wrong result beside JDK"), message);
