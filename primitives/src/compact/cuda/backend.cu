@@ -9,19 +9,23 @@ class CudaCompact final : public CompactBackend {
   CudaCompact(CudaQueue& queue, const CompactConfig& config)
       : queue_(queue), config_(config), memory_(queue) {}
 
-  void reserve(std::size_t capacity) override { memory_.reserve(capacity * size_of(config_.type)); }
+  void reserve(std::size_t capacity) override {
+    memory_.reserve(Tiling::most_tiles(queue_.gpu(), capacity, {size_of(config_.type)}));
+  }
 
   void keep_flagged(ConstSpan input, ConstSpan flags, const std::int64_t* limit,
                     const Destination& to) override {
     with_bits(config_.type, [&]<class T>() {
-      run(keep_flagged_tiles<T>, input, to, Flags::of({.values = flags}), limit);
+      run(keep_flagged_tiles<T>, tiling_of(input, flags), input, to, Flags::of({.values = flags}),
+          limit);
     });
   }
 
   void keep_if(ConstSpan input, Comparison comparison, const void* value,
                const Destination& to) override {
     with_bits(config_.type, [&]<class T>() {
-      run(keep_if_tiles<T>, input, to, Condition<T>::of(config_.type, comparison, value));
+      run(keep_if_tiles<T>, tiling_of(input), input, to,
+          Condition<T>::of(config_.type, comparison, value));
     });
   }
 
@@ -35,29 +39,32 @@ class CudaCompact final : public CompactBackend {
 
   void partition(ConstSpan input, ConstSpan flags, const Destination& to, Span rest) override {
     with_bits(config_.type, [&]<class T>() {
-      run(partition_tiles<T>, input, to, Flags::of({.values = flags}), rest.as<T>(), rest.length);
+      run(partition_tiles<T>, tiling_of(input, flags), input, to, Flags::of({.values = flags}),
+          rest.as<T>(), rest.length);
     });
   }
 
   void encode_runs(ConstSpan input, const Destination& to, std::optional<Span> lengths) override {
     with_bits(config_.type, [&]<class T>() {
-      run(encode_run_tiles<T>, input, to, Numbers::of(lengths.value_or(Span())),
+      run(encode_run_tiles<T>, tiling_of(input), input, to, Numbers::of(lengths.value_or(Span())),
           memory_.second_board());
     });
   }
 
  private:
   template <class T, class... Extras>
-  void run(void (*kernel)(Compaction<T>, Extras...), ConstSpan input, const Destination& to,
-           Extras... extras) {
-    const Tiling tiling = tiling_of(input);
+  void run(void (*kernel)(Compaction<T>, Extras...), const Tiling& tiling, ConstSpan input,
+           const Destination& to, Extras... extras) {
     const Compaction<T> job{tiling, input.as<T>(), to.output.as<T>(), tally_of(to),
                             memory_.board()};
     launch(queue_, kernel, marked_shape(tiling, tiling.tiles), job, extras...);
   }
 
-  [[nodiscard]] Tiling tiling_of(ConstSpan array) const {
-    return Tiling::of(queue_.gpu(), array.length, size_of(array.type), config_.backward);
+  [[nodiscard]] Tiling tiling_of(ConstSpan array, std::optional<ConstSpan> flags = {}) const {
+    const std::size_t bytes = size_of(array.type);
+    return Tiling::of(queue_.gpu(), array.length,
+                      {.element = bytes, .read = bytes + (flags ? size_of(flags->type) : 0)},
+                      config_.backward);
   }
 
   [[nodiscard]] Tally tally_of(const Destination& to) const {

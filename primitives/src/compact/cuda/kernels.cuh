@@ -9,6 +9,7 @@
 #include "compact/condition.hpp"
 #include "scan/cuda/flags.cuh"
 #include "scan/cuda/ranks.cuh"
+#include "scan/cuda/runs.cuh"
 #include "scan/cuda/tile.cuh"
 
 namespace upsweep::detail {
@@ -38,18 +39,27 @@ struct Numbers {
   }
 };
 
+__device__ inline Ranks rank_marks(const Marks& marks, const Tiling& tiling,
+                                   const Counting& counting) {
+  const Ranks ranks(marks, tiling);
+  __syncthreads();
+  ranks.look_back(counting);
+  __syncthreads();
+  return ranks;
+}
+
 /// One block's part of a compaction. Every thread makes every call.
 template <class T>
 struct CompactTile {
   const Compaction<T>& job;
-  Ranks::Counting look_back;
+  Counting counting;
   TileRange range;
   Tile<T> tile;
   Marks marks;
 
   __device__ explicit CompactTile(const Compaction<T>& whole)
       : job(whole),
-        look_back(job.board, job.tiling),
+        counting(job.board, job.tiling),
         range(job.tiling),
         tile(job.tiling, range, {.index = range.begin}),
         marks(tile.end(), job.tiling) {}
@@ -59,30 +69,13 @@ struct CompactTile {
     prefetch_ahead(job.tiling, job.input, sizeof(T));
   }
 
-  /// Waits for the tile, and gives each pack the marks `marks_of(first element, pack)`.
-  template <class MarksOf>
-  __device__ void mark_packs(const MarksOf& marks_of) const {
-    tile.finish_loading();
-#pragma unroll 3
-    for (unsigned step = 0; step < job.tiling.packs; ++step) {
-      const unsigned pack = threadIdx.x + (step * kTileThreads);
-      const unsigned first = pack * kLanes<T>;
-      unsigned bits = marks_of(first, tile.packs()[pack]);
-      if (range.is_last) bits &= (1U << min(range.count - min(first, range.count), kLanes<T>)) - 1;
-      bits = pool_marks<T>(bits);
-      if (leads_pool<T>()) marks.word(first / kWarpSize) = bits;
-    }
-    __syncthreads();
-  }
-
   __device__ void keep(const Ranked& at) const {
     job.output[at.rank] = tile.elements()[at.element];
   }
 
-  __device__ void keep_marked() {
-    Ranks ranks(marks, job.tiling);
-    if (ranks.count(look_back, job.tally))
-      ranks.for_each_marked([&](const Ranked& at) { keep(at); });
+  __device__ void keep_marked() const {
+    Ranks ranks = rank_marks(marks, job.tiling, counting);
+    if (ranks.fit(job.tally)) ranks.for_each_marked([&](const Ranked& at) { keep(at); });
   }
 };
 
@@ -92,7 +85,7 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
   // The count may replace the limit. Blocks that see that have no work under either.
   if (limit != nullptr) job.tiling.cover(limited(job.tiling.length, limit));
   if (blockIdx.x >= job.tiling.tiles) return;
-  CompactTile<T> own(job);
+  const CompactTile<T> own(job);
 
   // Flags first: where few are set, most of the input need not be read.
   flags.mark_flags(own.marks, job.tiling, own.range.begin, own.range.count);
@@ -110,9 +103,9 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
 template <class T>
 __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
     keep_if_tiles(Compaction<T> job, Condition<T> condition) {
-  CompactTile<T> own(job);
+  const CompactTile<T> own(job);
   own.start_loading();
-  own.mark_packs([&](unsigned /*first*/, uint4 pack) {
+  mark_packs(own.marks, job.tiling, own.range, own.tile, [&](unsigned /*first*/, uint4 pack) {
     const Pack<T> lanes = unpack<T>(pack);
     unsigned bits = 0;
 #pragma unroll
@@ -125,59 +118,37 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
 template <class T>
 __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
     partition_tiles(Compaction<T> job, Flags flags, T* rest, std::size_t rest_room) {
-  CompactTile<T> own(job);
+  const CompactTile<T> own(job);
   own.start_loading();
   flags.mark_flags(own.marks, job.tiling, own.range.begin, own.range.count);
   own.tile.finish_loading();
-  Ranks ranks(own.marks, job.tiling);
-  if (!ranks.count(own.look_back, job.tally)) return;
+  Ranks ranks = rank_marks(own.marks, job.tiling, own.counting);
+  if (!ranks.fit(job.tally)) return;
+  ranks.for_each_marked([&](const Ranked& at) { own.keep(at); });
   bool fits = true;
-  ranks.for_each([&](const Ranked& at) {
-    if (at.element >= own.range.count) return;
-    const std::uint64_t rest_rank = at.position - at.rank;
-    if (at.is_marked || rest_rank < rest_room) {
-      *(at.is_marked ? job.output + at.rank : rest + rest_rank) = own.tile.elements()[at.element];
-    } else {
-      fits = false;
-    }
+  ranks.for_each_unmarked(own.range.count, [&](const Ranked& at) {
+    fits = at.rank < rest_room;
+    if (fits) rest[at.rank] = own.tile.elements()[at.element];
   });
   if (!fits) job.tally.too_short.raise();
-}
-
-/// Marks the element of each run that is walked last.
-template <class T>
-__device__ void mark_runs(const CompactTile<T>& own) {
-  const Tiling& tiling = own.job.tiling;
-  const TileRange& range = own.range;
-  const std::size_t beyond = tiling.backward ? range.begin - 1 : range.begin + range.count;
-  const bool ends_walk = beyond >= tiling.length;
-  const T next_tile = ends_walk ? T{} : own.job.input[beyond];
-  own.mark_packs([&](unsigned first, uint4 pack) {
-    const unsigned index = tiling.backward ? first - 1 : first + kLanes<T>;
-    const T next = index < tiling.elements ? own.tile.elements()[index] : next_tile;
-    const unsigned changes = non_zero_lanes<T>(lane_changes(pack, next));
-    if (tiling.backward) return changes;
-    return (changes >> 1) | (unpack<T>(pack).back() != next ? 1U << (kLanes<T> - 1) : 0);
-  });
-  if (!ends_walk) return;
-  if (threadIdx.x == 0) own.marks.set(tiling.backward ? 0 : range.count - 1);
-  __syncthreads();
 }
 
 template <class T>
 __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
     encode_run_tiles(Compaction<T> job, Numbers lengths, Board second_board) {
-  CompactTile<T> own(job);
-  Ranks::Counting second_look_back(second_board, job.tiling);
+  const CompactTile<T> own(job);
+  const Counting measuring(second_board, job.tiling);
   own.start_loading();
-  mark_runs(own);
+  mark_runs(own.marks, job.tiling, own.range, own.tile, job.input);
   if (lengths.data == nullptr) return own.keep_marked();
 
   Ranks ranks(own.marks, job.tiling);
-  const bool fits = ranks.count(own.look_back, job.tally);
-  ranks.measure_gaps(second_look_back);
-  if (!fits) return;
-  ranks.for_each_marked([&](const Ranked& at) {
+  __syncthreads();
+  ranks.look_back(own.counting);
+  ranks.look_back_for_gap(measuring);
+  __syncthreads();
+  if (!ranks.fit(job.tally)) return;
+  ranks.for_each_marked<true>([&](const Ranked& at) {
     own.keep(at);
     lengths.set(at.rank, at.gap);
   });
@@ -186,13 +157,13 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
 /// Its tiles are only marks.
 static __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
     list_flagged_tiles(Tiling tiling, Flags flags, Numbers indices, Tally tally, Board board) {
-  Ranks::Counting look_back(board, tiling);
+  const Counting counting(board, tiling);
   const TileRange range(tiling);
-  const Marks marks(reinterpret_cast<unsigned*>(dynamic_shared_memory()), tiling);
+  const Marks marks(dynamic_shared_memory(), tiling);
   flags.mark_flags(marks, tiling, range.begin, range.count);
   __syncthreads();
-  Ranks ranks(marks, tiling);
-  if (!ranks.count(look_back, tally)) return;
+  Ranks ranks = rank_marks(marks, tiling, counting);
+  if (!ranks.fit(tally)) return;
   ranks.for_each_marked([&](const Ranked& at) { indices.set(at.rank, range.begin + at.element); });
 }
 

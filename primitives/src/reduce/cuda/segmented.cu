@@ -2,9 +2,9 @@
 // place of that element in shared memory, and goes to the results from there.
 #include "reduce/cuda/segmented.cuh"
 
-#include "scan/cuda/flags.cuh"
 #include "scan/cuda/offsets.cuh"
 #include "scan/cuda/ranks.cuh"
+#include "scan/cuda/runs.cuh"
 #include "scan/cuda/strand.cuh"
 
 namespace upsweep::detail {
@@ -40,11 +40,15 @@ class StrandTotals {
     }
   }
 
+  [[nodiscard]] __device__ GridScan<Operator> scan(const LookBack<Operator>& look_back) const {
+    return {look_back, open_, true};
+  }
+
   /// Called by the whole block. All totals are in the tile afterwards.
-  __device__ void complete(LookBack<Operator>& look_back) const {
-    const auto before = look_back.exclusive_scan(open_, Askers::those_that_restart);
+  __device__ void complete(const Tile<T>& tile, const GridScan<Operator>& scan) const {
+    const auto before = scan.before();
     if (open_.restarts != 0) {
-      T& first = Tile<T>::elements()[first_end_];
+      T& first = tile.elements()[first_end_];
       first = op_.decode(Operator::apply(before, op_.encode(first)));
     }
     __syncthreads();
@@ -74,7 +78,7 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
   const Tiling tiling = forward(any_tiling);
   const auto write_identity = [&](std::size_t segment) { results[segment] = op.decode(op.start); };
   if (blockIdx.x >= tiling.tiles) return offsets.check(tiling, write_identity);
-  LookBack<Operator> look_back(board, tiling);
+  const LookBack<Operator> look_back(board, tiling);
   const TileRange range(tiling);
   const Tile<T> tile(tiling, range, {.index = range.begin});
   const Marks marks(tile.end(), tiling);
@@ -83,7 +87,8 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
   prefetch_ahead(tiling, input, sizeof(T));
   offsets.mark(marks, tiling, range.begin + 1, range.count, write_identity);
   tile.finish_loading();
-  StrandTotals(op, tiling, marks).complete(look_back);
+  const StrandTotals totals(op, tiling, marks);
+  totals.complete(tile, totals.scan(look_back));
   offsets.for_each_end(range.begin + 1, range.count, [&](unsigned element, std::size_t segment) {
     results[segment] = tile.elements()[element];
   });
@@ -91,26 +96,34 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
 
 template <class Operator, class T = typename Operator::Element>
 __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
-    reduce_by_key(Operator op, Tiling any_tiling, Flags keys, const T* input, void* unique_keys,
+    reduce_by_key(Operator op, Tiling any_tiling, Integers keys, const T* input, void* unique_keys,
                   T* results, Tally tally, Board board, Board second_board) {
   const Tiling tiling = forward(any_tiling);
-  Ranks::Counting counting(board, tiling);
-  LookBack<Operator> look_back(second_board, tiling);
+  const Counting counting(board, tiling);
+  const LookBack<Operator> look_back(second_board, tiling);
   const TileRange range(tiling);
-  const Tile<T> tile(tiling, range, {.index = range.begin});
-  const Marks marks(tile.end(), tiling);
+  const Placement placement{.index = range.begin};
+  const Tile<T> tile(tiling, range, placement);
+  const Marks marks(tile.end() + (tiling.elements * keys.bytes / kPackBytes), tiling);
 
   tile.start_loading(input);
-  prefetch_ahead(tiling, input, sizeof(T));
-  keys.mark_keys(marks, tiling, range.begin + 1, range.count);
-  tile.finish_loading();
-  StrandTotals(op, tiling, marks).complete(look_back);
+  keys.visit([&]<class Key>(const Key* array) {
+    const Tile<Key> key_tile(tiling, range, placement, tile.end());
+    key_tile.start_loading(array);
+    prefetch_ahead(tiling, input, sizeof(T));
+    prefetch_ahead(tiling, array, sizeof(Key));
+    mark_runs(marks, tiling, range, key_tile, array);
+  });
   Ranks ranks(marks, tiling);
-  if (!ranks.count(counting, tally)) return;
-  keys.values.visit([&]<class Key>(const Key* all_keys) {
-    const Key* const tile_keys = all_keys + range.begin;
+  const StrandTotals totals(op, tiling, marks);
+  const GridScan scan = totals.scan(look_back);
+  ranks.look_back(counting);
+  totals.complete(tile, scan);
+  if (!ranks.fit(tally)) return;
+  keys.visit([&]<class Key>(const Key* /*array*/) {
+    const Tile<Key> key_tile(tiling, range, placement, tile.end());
     ranks.for_each_marked([&](const Ranked& at) {
-      static_cast<Key*>(unique_keys)[at.rank] = __ldg(tile_keys + at.element);
+      static_cast<Key*>(unique_keys)[at.rank] = key_tile.elements()[at.element];
       results[at.rank] = tile.elements()[at.element];
     });
   });
@@ -119,7 +132,7 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
 }  // namespace
 
 void CudaSegmentedReduce::by_offsets(ConstSpan input, ConstSpan offsets, Span results) {
-  const Tiling tiling = Tiling::of(queue_.gpu(), input.length, size_of(input.type), false);
+  const Tiling tiling = Tiling::of(queue_.gpu(), input.length, {size_of(input.type)}, false);
   const SegmentOffsets segments(offsets, tiling, queue_.fault(kBadReduceOffsets));
   with_operator(config_, [&]<class Operator>(const Operator& op) {
     using T = typename Operator::Element;
@@ -129,14 +142,17 @@ void CudaSegmentedReduce::by_offsets(ConstSpan input, ConstSpan offsets, Span re
 }
 
 void CudaSegmentedReduce::by_key(const KeyedReduction& job) {
-  const Tiling tiling = Tiling::of(queue_.gpu(), job.input.length, size_of(job.input.type), false);
+  const std::size_t bytes = size_of(job.input.type);
+  const std::size_t key_bytes = size_of(job.keys.type);
+  const Tiling tiling =
+      Tiling::of(queue_.gpu(), job.input.length,
+                 {.element = bytes, .read = bytes + key_bytes, .key = key_bytes}, false);
   const Tally tally{job.count.as<std::uint64_t>(), job.room(), queue_.fault(kResultsTooShort)};
   with_operator(config_, [&]<class Operator>(const Operator& op) {
     using T = typename Operator::Element;
-    launch(queue_, reduce_by_key<Operator>, marked_shape(tiling, tiling.tiles), op, tiling,
-           Flags::of({.values = job.keys, .are_keys = true}), job.input.as<T>(),
-           job.unique_keys.data, job.results.as<T>(), tally, memory_.board(),
-           memory_.second_board());
+    launch(queue_, reduce_by_key<Operator>, marked_shape(tiling, tiling.tiles, key_bytes), op,
+           tiling, Integers::of(job.keys), job.input.as<T>(), job.unique_keys.data,
+           job.results.as<T>(), tally, memory_.board(), memory_.second_board());
   });
 }
 

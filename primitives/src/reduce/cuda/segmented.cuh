@@ -11,7 +11,10 @@ class CudaSegmentedReduce {
   CudaSegmentedReduce(CudaQueue& queue, const ScanConfig& config)
       : queue_(queue), config_(config), memory_(queue) {}
 
-  void reserve(std::size_t capacity) { memory_.reserve(capacity * size_of(config_.type)); }
+  void reserve(std::size_t capacity) {
+    const Footprint widest{.element = size_of(config_.type), .key = sizeof(std::uint64_t)};
+    memory_.reserve(Tiling::most_tiles(queue_.gpu(), capacity, widest));
+  }
 
   void by_offsets(ConstSpan input, ConstSpan offsets, Span results);
   void by_key(const KeyedReduction& job);

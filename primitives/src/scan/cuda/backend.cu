@@ -10,28 +10,34 @@ class CudaScan final : public ScanBackend {
   CudaScan(CudaQueue& queue, const ScanConfig& config)
       : queue_(queue), config_(config), memory_(queue) {}
 
-  void reserve(std::size_t capacity) override { memory_.reserve(capacity * size_of(config_.type)); }
+  void reserve(std::size_t capacity) override {
+    memory_.reserve(Tiling::most_tiles(queue_.gpu(), capacity, {size_of(config_.type)}));
+  }
 
   void scan(ConstSpan input, Span output) override {
-    run<false>(input, output, tiling_of(input.length), {});
+    run<false>(input, output, tiling_of(input, input.length), {});
   }
 
   void scan_rows(ConstSpan input, const Rows& rows, Span output) override {
-    run<true>(input, output, tiling_of(rows.count * rows.length), {.rows = rows});
+    run<true>(input, output, tiling_of(input, rows.count * rows.length), {.rows = rows});
   }
 
   void scan_by_flags(ConstSpan input, const FlagSource& flags, Span output) override {
-    run<true>(input, output, tiling_of(input.length), {.flags = Flags::of(flags)});
+    run<true>(input, output, tiling_of(input, input.length, size_of(flags.values.type)),
+              {.flags = Flags::of(flags)});
   }
 
   void scan_by_offsets(ConstSpan input, ConstSpan offsets, Span output) override {
-    const Tiling tiling = tiling_of(input.length);
+    const Tiling tiling = tiling_of(input, input.length);
     run<true>(input, output, tiling, {.offsets = {offsets, tiling, queue_.fault(kBadOffsets)}});
   }
 
  private:
-  [[nodiscard]] Tiling tiling_of(std::size_t length) const {
-    return Tiling::of(queue_.gpu(), length, size_of(config_.type), config_.backward);
+  [[nodiscard]] Tiling tiling_of(ConstSpan input, std::size_t length,
+                                 std::size_t flag_bytes = 0) const {
+    return Tiling::of(queue_.gpu(), length,
+                      {.element = size_of(config_.type), .read = size_of(input.type) + flag_bytes},
+                      config_.backward);
   }
 
   template <bool kSegmented>

@@ -43,10 +43,8 @@ class FlagReader {
     for (unsigned k = 0; k < kBatch; ++k) {
       if (threadIdx.x + (k * kTileThreads) >= packs) continue;
       const T* const pack = own + (k * kTileThreads * kLanes<T>);
-      // Keys are read again by those who keep them.
-      batch[k] = kKeys ? __ldg(reinterpret_cast<const uint4*>(pack))
-                       : __ldcs(reinterpret_cast<const uint4*>(pack));
-      if (kKeys) before[k] = __ldg(pack - 1);
+      batch[k] = __ldcs(reinterpret_cast<const uint4*>(pack));
+      if (kKeys) before[k] = __ldcs(pack - 1);
     }
 #pragma unroll
     for (unsigned k = 0; k < kBatch; ++k) {

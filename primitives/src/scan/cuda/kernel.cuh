@@ -32,7 +32,7 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
                Segments segments, Board board) {
   using Value = typename Operator::Value;
   if (kSegmented && blockIdx.x >= tiling.tiles) return segments.offsets.check(tiling);
-  LookBack<Operator> look_back(board, tiling);
+  const LookBack<Operator> look_back(board, tiling);
   const TileRange range(tiling);
   const Placement placement =
       kSegmented ? segments.place<T>(tiling, range) : Placement{.index = range.begin};
@@ -40,7 +40,12 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
   const Marks marks(tile.end(), tiling);
 
   input.start_loading(tile);
-  if (placement.gap == 0) prefetch_ahead(tiling, input.data, input.is_narrow ? 4 : sizeof(T));
+  const unsigned input_bytes = input.is_narrow ? 4 : sizeof(T);
+  if constexpr (kSegmented) {
+    segments.prefetch_input<T>(tiling, input.data, input_bytes);
+  } else {
+    prefetch_ahead(tiling, input.data, input_bytes);
+  }
   tile.pad(op.decode(Operator::kNeutral));
   if constexpr (kSegmented) segments.mark(marks, tiling, range, placement);
   tile.finish_loading();
@@ -59,7 +64,7 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
     }
   }
 
-  Value running = Operator::apply(op.start, look_back.exclusive_scan(total));
+  Value running = Operator::apply(op.start, GridScan(look_back, total).before());
 #pragma unroll 2
   for (unsigned step = 0; step < tiling.packs; ++step) {
     Pack<T> pack = strand.read(step);

@@ -38,17 +38,17 @@ struct alignas(16) Slot {
 
   [[nodiscard]] __device__ Slot load() const {
     Slot slot;
-    asm volatile("{ .reg .b128 s; ld.relaxed.gpu.b128 s, [%2]; mov.b128 {%0, %1}, s; }"
+    asm volatile("{ .reg .b128 s; ld.relaxed.gpu.global.b128 s, [%2]; mov.b128 {%0, %1}, s; }"
                  : "=l"(slot.value), "=l"(slot.tag)
-                 : "l"(this)
+                 : "l"(__cvta_generic_to_global(this))
                  : "memory");
     return slot;
   }
 
   __device__ void store(Slot slot) {
-    asm volatile("{ .reg .b128 s; mov.b128 s, {%0, %1}; st.relaxed.gpu.b128 [%2], s; }"
+    asm volatile("{ .reg .b128 s; mov.b128 s, {%0, %1}; st.relaxed.gpu.global.b128 [%2], s; }"
                  :
-                 : "l"(slot.value), "l"(slot.tag), "l"(this)
+                 : "l"(slot.value), "l"(slot.tag), "l"(__cvta_generic_to_global(this))
                  : "memory");
   }
 };
@@ -65,9 +65,7 @@ class BoardMemory {
  public:
   explicit BoardMemory(CudaQueue& queue) : queue_(queue), scratch_(queue) {}
 
-  /// For arrays of up to `bytes`.
-  void reserve(std::size_t bytes) {
-    const std::size_t tiles = Tiling::most_tiles(queue_.gpu(), bytes);
+  void reserve(std::size_t tiles) {
     if (tiles <= tiles_) return;
     tiles_ = 0;
     scratch_.reserve(carve(nullptr, tiles));
@@ -97,38 +95,15 @@ class BoardMemory {
   std::array<Board, 2> boards_{};
 };
 
-/// Which threads use what a look-back finds.
-enum class Askers : std::uint8_t { all, those_that_restart };
+__device__ inline unsigned warp_index() { return threadIdx.x / kWarpSize; }
+__device__ inline unsigned lane_index() { return threadIdx.x % kWarpSize; }
 
+/// The scan across tiles.
 template <class Operator>
 class LookBack {
  public:
   using Value = typename Operator::Value;
   using Total = Partial<Value>;
-
-  /// Construct it first, so that the run's number arrives while the tile loads.
-  __device__ LookBack(const Board& board, const Tiling& tiling)
-      : board_(board),
-        tiles_(tiling.tiles),
-        last_run_(tiles_ > 1 && threadIdx.x < kWarpSize ? *board.last_run : 0) {}
-
-  /// Joins the totals of all earlier threads of the launch. Every thread calls it, once. Two
-  /// look-backs with one operator need a barrier between them.
-  __device__ Value exclusive_scan(Total own, Askers askers = Askers::all) {
-    using BlockScan = cub::BlockScan<Total, kTileThreads, cub::BLOCK_SCAN_WARP_SCANS>;
-    __shared__ typename BlockScan::TempStorage storage;
-    auto before_tile = [&](Total tile) {
-      return tiles_ == 1 ? nothing() : exchange(tile, askers == Askers::all || tile.restarts != 0);
-    };
-    Total before;
-    BlockScan(storage).ExclusiveScan(own, before, Join{}, before_tile);
-    return before.value;
-  }
-
- private:
-  using WarpScan = cub::WarpScan<Total>;
-
-  static constexpr unsigned kLastLane = kWarpSize - 1;
 
   struct Join {
     __device__ Total operator()(Total left, Total right) const {
@@ -139,11 +114,17 @@ class LookBack {
 
   __device__ static Total nothing() { return {Operator::kNeutral, 0}; }
 
-  /// Posts this tile's total, and returns that of all earlier tiles. Runs on the first warp.
-  __device__ Total exchange(Total tile, bool is_asked) const {
-    __shared__ typename WarpScan::TempStorage storage;
-    WarpScan warp(storage);
-    const unsigned lane = threadIdx.x;
+  /// Construct it early, so that the run's number arrives while the tile loads.
+  __device__ LookBack(const Board& board, const Tiling& tiling)
+      : board_(board), tiles_(tiling.tiles), last_run_(*board.last_run) {}
+
+  /// Posts this tile's total, and returns that of all earlier tiles, if it `is_needed`. One whole
+  /// warp of each tile calls it, once.
+  __device__ Total exchange(Total tile, bool is_needed = true) const {
+    if (tiles_ == 1) return nothing();
+    __shared__ typename WarpScan::TempStorage storage[kTileThreads / kWarpSize];
+    WarpScan warp(storage[warp_index()]);
+    const unsigned lane = lane_index();
     const unsigned rank = blockIdx.x % kWarpSize;
     const unsigned group = blockIdx.x / kWarpSize;
     const bool posts_group = rank == kLastLane && lane == kLastLane;
@@ -151,7 +132,7 @@ class LookBack {
     const bool hears_all = rank == kLastLane || is_last;
 
     if (lane == rank) board_.tiles[blockIdx.x].store(to_slot(tile));
-    if (!is_asked && !hears_all) return nothing();
+    if (!is_needed && !hears_all) return nothing();
     const Slot first_look = look_at_groups(group);
     const Total member = wait_for_members(tile, hears_all);
     Total through_tile;
@@ -159,7 +140,7 @@ class LookBack {
     warp.Scan(member, through_tile, before_tile, nothing(), Join{});
     if (posts_group) board_.groups[group].store(to_slot(through_tile));
     before_tile = warp.Broadcast(before_tile, rank);
-    if (before_tile.restarts != 0 && !hears_all) return before_tile;
+    if ((group == 0 || before_tile.restarts != 0) && !hears_all) return before_tile;
 
     const std::uint64_t enough = Slot::kIsPrefix | (hears_all ? 0 : Slot::kRestarts);
     const Total before_group = join_groups(warp, group, first_look, enough);
@@ -171,12 +152,17 @@ class LookBack {
     return Join{}(before_group, before_tile);
   }
 
+ private:
+  using WarpScan = cub::WarpScan<Total>;
+
+  static constexpr unsigned kLastLane = kWarpSize - 1;
+
   /// Each lane gets the total of a tile of the group, up to this one. Before a restart it may be
   /// anything.
   __device__ Total wait_for_members(Total tile, bool hears_all) const {
     const unsigned rank = blockIdx.x % kWarpSize;
-    const bool is_earlier = threadIdx.x < rank;
-    const Slot* source = board_.tiles + (blockIdx.x - rank + threadIdx.x);
+    const bool is_earlier = lane_index() < rank;
+    const Slot* source = board_.tiles + (blockIdx.x - rank + lane_index());
     Slot slot = is_earlier ? source->load() : to_slot(tile);
     while (true) {
       const bool posted = is_posted(slot);
@@ -190,8 +176,8 @@ class LookBack {
 
   /// The lanes hold the 32 groups before `group`, in order.
   __device__ Slot look_at_groups(unsigned group) const {
-    if (group + threadIdx.x < kWarpSize) return to_slot(nothing(), Slot::kIsPrefix);
-    return board_.groups[group + threadIdx.x - kWarpSize].load();
+    if (group + lane_index() < kWarpSize) return to_slot(nothing(), Slot::kIsPrefix);
+    return board_.groups[group + lane_index() - kWarpSize].load();
   }
 
   /// Starts from the nearest group whose tag has a bit of `enough`.
@@ -233,6 +219,40 @@ class LookBack {
   Board board_;
   unsigned tiles_;
   std::uint64_t last_run_;
+};
+
+/// Joins the totals of all earlier threads of the launch. Every thread makes every call.
+template <class Operator>
+class GridScan {
+  using Tiles = LookBack<Operator>;
+  using Total = typename Tiles::Total;
+
+ public:
+  /// Has a barrier, after which the first warp looks back while the others go on. With
+  /// `only_if_restarting`, the result is right only on the threads whose own total restarts.
+  __device__ GridScan(const Tiles& tiles, Total own, bool only_if_restarting = false) {
+    using BlockScan = cub::BlockScan<Total, kTileThreads, cub::BLOCK_SCAN_WARP_SCANS>;
+    __shared__ typename BlockScan::TempStorage storage;
+    Total tile;
+    BlockScan(storage).ExclusiveScan(own, in_tile_, Tiles::nothing(), typename Tiles::Join{}, tile);
+    if (warp_index() != 0) return;
+    const Total before = tiles.exchange(tile, !only_if_restarting || tile.restarts != 0);
+    if (threadIdx.x == 0) before_tile() = before;
+  }
+
+  /// Has a barrier too.
+  [[nodiscard]] __device__ typename Operator::Value before() const {
+    __syncthreads();
+    return typename Tiles::Join{}(before_tile(), in_tile_).value;
+  }
+
+ private:
+  __device__ static Total& before_tile() {
+    __shared__ Total total;
+    return total;
+  }
+
+  Total in_tile_;
 };
 
 }  // namespace upsweep::detail

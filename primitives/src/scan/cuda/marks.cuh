@@ -34,11 +34,12 @@ struct Integers {
   }
 };
 
-/// For a kernel that holds a tile, and its marks behind it.
-inline Shape marked_shape(const Tiling& tiling, std::size_t blocks) {
-  return {.blocks = blocks,
-          .threads = kTileThreads,
-          .shared_bytes = tiling.tile_bytes() + tiling.mark_bytes()};
+/// For a kernel that holds a tile, perhaps one of keys, and the marks behind them.
+inline Shape marked_shape(const Tiling& tiling, std::size_t blocks, std::size_t key_bytes = 0) {
+  return {
+      .blocks = blocks,
+      .threads = kTileThreads,
+      .shared_bytes = tiling.tile_bytes() + tiling.mark_bytes() + (tiling.elements * key_bytes)};
 }
 
 /// Threads with consecutive packs of `T` form a pool, whose marks fill one word.
@@ -60,8 +61,8 @@ __device__ unsigned pool_marks(unsigned bits) {
 /// In shared memory. Marks that other threads set are visible after the next barrier.
 class Marks {
  public:
-  __device__ Marks(unsigned* words, const Tiling& tiling)
-      : words_(words), word_count_(tiling.elements / kWarpSize) {}
+  __device__ Marks(void* memory, const Tiling& tiling)
+      : words_(static_cast<unsigned*>(memory)), word_count_(tiling.elements / kWarpSize) {}
 
   [[nodiscard]] __device__ unsigned word_count() const { return word_count_; }
   [[nodiscard]] __device__ unsigned& word(unsigned index) const { return words_[index]; }
@@ -77,6 +78,15 @@ class Marks {
   __device__ void clear() const {
 #pragma unroll 1
     for (unsigned i = threadIdx.x; i < word_count_; i += kTileThreads) words_[i] = 0;
+    __syncthreads();
+  }
+
+  /// The same, for the marks from `element` on.
+  __device__ void clear_from(unsigned element) const {
+#pragma unroll 1
+    for (unsigned i = (element / kWarpSize) + threadIdx.x; i < word_count_; i += kTileThreads) {
+      words_[i] &= i == element / kWarpSize ? (1U << (element % kWarpSize)) - 1 : 0;
+    }
     __syncthreads();
   }
 

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <cub/warp/warp_reduce.cuh>
+#include <cub/warp/warp_scan.cuh>
+#include <cuda/functional>
 
 #include "scan/cuda/look_back.cuh"
 #include "scan/cuda/marks.cuh"
@@ -19,137 +22,228 @@ struct Tally {
 struct Ranked {
   /// In the tile.
   unsigned element;
-  bool is_marked;
-  /// The elements of the whole array that are walked before this one.
-  std::uint64_t position;
-  /// How many of those are marked.
+  /// How many of its kind are walked before it, in the whole array.
   std::uint64_t rank;
-  /// The elements up to this one since the last mark; valid after `Ranks::measure_gaps`.
+  /// How far it is from the mark before; valid after `Ranks::look_back_for_gap`.
   std::uint64_t gap;
 };
 
-/// Each warp takes consecutive words of marks, and each of its threads a few of those. Every thread
-/// of the block makes every call.
+using Counting = LookBack<Sum<std::uint64_t>>;
+
+/// Each warp takes consecutive marks, and lists those that are set. Its threads then take the
+/// entries in turn, so that they write side by side, and the cost follows the number of marks.
+///
+/// Every thread of the block makes every call: the constructor; after a barrier, the look-backs,
+/// which different warps make at once; and after another barrier, the rest.
 class Ranks {
  public:
-  using Counting = LookBack<Sum<std::uint64_t>>;
-
   __device__ Ranks(const Marks& marks, const Tiling& tiling)
       : marks_(marks), tiling_(tiling), warp_words_(marks.word_count() / kWarps) {
-    const auto each = static_cast<unsigned>(ceil_div(warp_words_, kWarpSize));
-    const unsigned lane = threadIdx.x % kWarpSize;
-    first_word_ = warp_first_word() + min(lane * each, warp_words_);
-    end_word_ = warp_first_word() + min((lane + 1) * each, warp_words_);
-#pragma unroll 1
-    for (unsigned i = first_word_; i < end_word_; ++i) count_ += __popc(word(i));
-  }
-
-  /// Learns how many marks come before, and reports the total. Returns false on the warps whose
-  /// marked elements do not fit.
-  [[nodiscard]] __device__ bool count(Counting& look_back, const Tally& tally) {
-    before_ = look_back.exclusive_scan({count_, 0});
-    const bool fits = before_ + count_ <= tally.room;
-    if (blockIdx.x == tiling_.tiles - 1 && threadIdx.x == kTileThreads - 1) {
-      *tally.count = before_ + count_;
-      if (!fits) tally.too_short.raise();
-    }
-    return __all_sync(kFullWarp, fits);
-  }
-
-  /// After `count`: learns where the last mark before is.
-  __device__ void measure_gaps(Counting& look_back) {
-    std::uint64_t past_last = 0;
-#pragma unroll 1
-    for (unsigned i = first_word_; i < end_word_; ++i) past_last = past(word(i), i, past_last);
-    __syncthreads();
-    gap_start_ = look_back.exclusive_scan({past_last, count_}, Askers::those_that_restart);
-  }
-
-  /// Calls `visit(Ranked)` for each marked element.
-  template <class Visit>
-  __device__ void for_each_marked(const Visit& visit) const {
-    if (__all_sync(kFullWarp, count_ <= kFewMarks)) return walk_alone(visit);
-    for_each([&](const Ranked& ranked) {
-      if (ranked.is_marked) visit(ranked);
-    });
-  }
-
-  /// Calls `visit(Ranked)` for each element of the tile, those past the array's end included.
-  template <class Visit>
-  __device__ void for_each(const Visit& visit) const {
-    const unsigned lane = threadIdx.x % kWarpSize;
-    const unsigned earlier = (1U << lane) - 1;
-    const std::uint64_t before = __shfl_sync(kFullWarp, before_, 0);
-    std::uint64_t gap_start = __shfl_sync(kFullWarp, gap_start_, 0);
-    unsigned seen = 0;
-#pragma unroll 4
-    for (unsigned step = 0; step < warp_words_; ++step) {
-      const unsigned i = warp_first_word() + step;
+    unsigned own = 0;
+    unsigned end = 0;
+    for_own_words([&](unsigned i) {
       const unsigned bits = word(i);
-      visit(ranked((i * kWarpSize) + lane, (bits >> lane & 1) != 0,
-                   before + (seen + __popc(bits & earlier)), past(bits & earlier, i, gap_start)));
-      seen += __popc(bits);
-      gap_start = past(bits, i, gap_start);
+      own += __popc(bits);
+      if (bits != 0) end = ((i + 1) * kWarpSize) - __clz(static_cast<int>(bits));
+    });
+    own = warp_total(own, cuda::std::plus{});
+    end = warp_total(end, cuda::maximum{});
+    if (lane_index() == 0) shared().warps[warp_index()] = {own, end};
+  }
+
+  __device__ void look_back(const Counting& counting) const {
+    if (warp_index() != 1) return;
+    const std::uint64_t before = counting.exchange({marks_before(kWarps), 0}).value;
+    if (lane_index() == 0) shared().before = before;
+  }
+
+  __device__ void look_back_for_gap(const Counting& counting) const {
+    if (warp_index() != 2) return;
+    const unsigned end = end_before(kWarps);
+    const std::uint64_t start =
+        counting.exchange({end == 0 ? 0 : position(end), end}, end != 0).value;
+    if (lane_index() == 0) shared().gap_start = start;
+  }
+
+  /// Reports the total. Returns false on the warps whose marked elements do not fit.
+  [[nodiscard]] __device__ bool fit(const Tally& tally) {
+    before_ = shared().before + marks_before(warp_index());
+    const std::uint64_t through = before_ + shared().warps[warp_index()].marks;
+    if (blockIdx.x == tiling_.tiles - 1 && threadIdx.x == kTileThreads - 1) {
+      *tally.count = through;
+      if (through > tally.room) tally.too_short.raise();
     }
+    return through <= tally.room;
+  }
+
+  /// After `fit`: calls `visit(Ranked)` for each marked element.
+  template <bool kGaps = false, class Visit>
+  __device__ void for_each_marked(const Visit& visit) const {
+    if (shared().warps[warp_index()].marks == 0) return;
+    const unsigned end = kGaps ? end_before(warp_index()) : 0;
+    const std::uint64_t gap_start = end != 0 || !kGaps ? position(end) : shared().gap_start;
+    walk({before_, gap_start}, [&](unsigned i) { return word(i); }, visit);
+  }
+
+  /// The same for the other elements among the tile's first `count`.
+  template <class Visit>
+  __device__ void for_each_unmarked(unsigned count, const Visit& visit) const {
+    const unsigned from = tiling_.backward ? tiling_.elements - count : 0;
+    const auto steps_below = [](unsigned bound, unsigned i) {
+      return __funnelshift_lc(~0U, 0, bound - min(bound, i * kWarpSize));
+    };
+    walk(
+        {position(max(first_word() * kWarpSize, from)) - before_, 0},
+        [&](unsigned i) { return ~word(i) & steps_below(from + count, i) & ~steps_below(from, i); },
+        visit);
   }
 
  private:
   static constexpr unsigned kWarps = kTileThreads / kWarpSize;
-  /// Up to here, a thread that finds its own marks is done sooner than a warp that tries all.
-  static constexpr unsigned kFewMarks = 6;
+  static constexpr unsigned kListRoom = 384;
+  /// Where marks are too many for one list, each thread lists a byte of them at a time.
+  static constexpr unsigned kRoundWords = kWarpSize / 4;
+
+  /// An element's place in the walk through the tile.
+  using Step = std::uint16_t;
+
+  struct Shared {
+    struct {
+      unsigned marks;
+      /// The step after the last mark, or 0.
+      unsigned end;
+    } warps[kWarps];
+    std::uint64_t before;
+    std::uint64_t gap_start;
+    Step lists[kWarps][kListRoom];
+  };
+
+  /// What is known of the elements before a list.
+  struct Progress {
+    std::uint64_t rank;
+    std::uint64_t gap_start;
+  };
+
+  __device__ static Shared& shared() {
+    __shared__ Shared all;
+    return all;
+  }
+
+  /// Valid on all lanes.
+  template <class Op>
+  __device__ static unsigned warp_total(unsigned own, Op op) {
+    __shared__ cub::WarpReduce<unsigned>::TempStorage storage[kWarps];
+    return __shfl_sync(kFullWarp, cub::WarpReduce<unsigned>(storage[warp_index()]).Reduce(own, op),
+                       0);
+  }
+
+  __device__ static unsigned marks_before(unsigned warp) {
+    return warp_total(lane_index() < warp ? shared().warps[lane_index()].marks : 0,
+                      cuda::std::plus{});
+  }
+
+  __device__ static unsigned end_before(unsigned warp) {
+    return warp_total(lane_index() < warp ? shared().warps[lane_index()].end : 0, cuda::maximum{});
+  }
+
+  /// Returns a place for `own` entries behind the `listed`, and counts the whole warp's.
+  __device__ static Step* make_room(unsigned own, unsigned& listed) {
+    __shared__ cub::WarpScan<unsigned>::TempStorage storage[kWarps];
+    unsigned before;
+    unsigned total;
+    cub::WarpScan<unsigned>(storage[warp_index()]).ExclusiveSum(own, before, total);
+    listed += total;
+    return shared().lists[warp_index()] + min(listed - total + before, kListRoom);
+  }
+
+  /// Visits the elements that have a bit in `chosen(word)`.
+  template <class Chosen, class Visit>
+  __device__ void walk(Progress progress, const Chosen& chosen, const Visit& visit) const {
+    const unsigned end = first_word() + warp_words_;
+    unsigned listed = list_all(chosen);
+    unsigned next = end;
+    if (listed > kListRoom) {
+      listed = 0;
+      next = first_word();
+    }
+#pragma unroll 1
+    do {
+#pragma unroll 1
+      for (; next < end && listed + (kRoundWords * kWarpSize) <= kListRoom; next += kRoundWords) {
+        const unsigned i = next + (lane_index() / 4);
+        const unsigned bits = i < end ? chosen(i) >> (lane_index() % 4 * 8) & 0xffU : 0;
+        Step* entry = make_room(__popc(bits), listed);
+#pragma unroll
+        for (unsigned bit = 0; bit < 8; ++bit) {
+          if ((bits >> bit & 1) != 0) *entry++ = (next * kWarpSize) + (lane_index() * 8) + bit;
+        }
+      }
+      if (listed > 0) progress = work_off(listed, progress, visit);
+      listed = 0;
+    } while (next < end);
+  }
+
+  /// Returns how many elements the warp has, and lists them if they fit.
+  template <class Chosen>
+  __device__ unsigned list_all(const Chosen& chosen) const {
+    unsigned own = 0;
+    for_own_words([&](unsigned i) { own += __popc(chosen(i)); });
+    unsigned listed = 0;
+    Step* entry = make_room(own, listed);
+    if (listed > kListRoom) return listed;
+    for_own_words([&](unsigned i) {
+      for (unsigned bits = chosen(i); bits != 0; bits &= bits - 1) {
+        *entry++ = (i * kWarpSize) + __ffs(static_cast<int>(bits)) - 1;
+      }
+    });
+    return listed;
+  }
 
   template <class Visit>
-  __device__ void walk_alone(const Visit& visit) const {
-    std::uint64_t gap_start = gap_start_;
-    unsigned next_word = first_word_;
-    unsigned bits = 0;
-#pragma unroll 1
-    for (unsigned seen = 0; seen < count_; ++seen, bits &= bits - 1) {
-      while (bits == 0) bits = word(next_word++);
-      const unsigned step = ((next_word - 1) * kWarpSize) + __ffs(static_cast<int>(bits)) - 1;
-      visit(ranked(step, true, before_ + seen, gap_start));
-      gap_start = position(step) + 1;
+  __device__ Progress work_off(unsigned listed, Progress progress, const Visit& visit) const {
+    const Step* const list = shared().lists[warp_index()];
+    __syncwarp();
+#pragma unroll 4
+    for (unsigned entry = lane_index(); entry < listed; entry += kWarpSize) {
+      const unsigned step = list[entry];
+      visit(Ranked{
+          .element = tiling_.backward ? tiling_.elements - 1 - step : step,
+          .rank = progress.rank + entry,
+          .gap = entry == 0 ? position(step + 1) - progress.gap_start : step - list[entry - 1]});
     }
+    progress = {progress.rank + listed, position(list[listed - 1] + 1)};
+    __syncwarp();
+    return progress;
   }
 
-  [[nodiscard]] __device__ unsigned warp_first_word() const {
-    return threadIdx.x / kWarpSize * warp_words_;
+  /// Calls `visit(word)` for a thread's consecutive words of its warp's.
+  template <class Visit>
+  __device__ void for_own_words(const Visit& visit) const {
+    const unsigned each = (warp_words_ + kWarpSize - 1) / kWarpSize;
+    const unsigned end = min((lane_index() + 1) * each, warp_words_);
+#pragma unroll 1
+    for (unsigned own = lane_index() * each; own < end; ++own) visit(first_word() + own);
   }
 
-  /// Words and their bits are numbered in the order of the walk.
+  [[nodiscard]] __device__ unsigned first_word() const { return warp_index() * warp_words_; }
+
+  /// The marks of the steps from `32 * i` on.
   [[nodiscard]] __device__ unsigned word(unsigned i) const {
     return tiling_.backward ? __brev(marks_.word(marks_.word_count() - 1 - i)) : marks_.word(i);
   }
 
-  /// A backward walk starts in the padding of the last tile, which does not count.
+  /// How many elements of the array are walked before `step`. A backward walk starts in the padding
+  /// of the last tile, which does not count.
   [[nodiscard]] __device__ std::uint64_t position(unsigned step) const {
     const std::size_t padding = (std::size_t{tiling_.tiles} * tiling_.elements) - tiling_.length;
     return (std::size_t{blockIdx.x} * tiling_.elements) - (tiling_.backward ? padding : 0) + step;
   }
 
-  /// The position after the last of `bits`, which belong to word `i`.
-  [[nodiscard]] __device__ std::uint64_t past(unsigned bits, unsigned i,
-                                              std::uint64_t if_none) const {
-    return bits == 0 ? if_none : position(((i + 1) * kWarpSize) - __clz(static_cast<int>(bits)));
-  }
-
-  [[nodiscard]] __device__ Ranked ranked(unsigned step, bool is_marked, std::uint64_t rank,
-                                         std::uint64_t gap_start) const {
-    return {.element = tiling_.backward ? tiling_.elements - 1 - step : step,
-            .is_marked = is_marked,
-            .position = position(step),
-            .rank = rank,
-            .gap = position(step) + 1 - gap_start};
-  }
-
   Marks marks_;
   Tiling tiling_;
   unsigned warp_words_;
-  unsigned first_word_;
-  unsigned end_word_;
-  unsigned count_ = 0;
+  /// The marks before the warp's.
   std::uint64_t before_ = 0;
-  std::uint64_t gap_start_ = 0;
 };
 
 }  // namespace upsweep::detail

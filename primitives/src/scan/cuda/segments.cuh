@@ -30,7 +30,20 @@ struct Segments {
             .gap = gap,
             .period = static_cast<unsigned>(period),
             .phase = static_cast<unsigned>(phase),
+            .reciprocal = ~0U / static_cast<unsigned>(period),
             .keeps_packs = gap == 0 || (rows.length | gap) % kLanes<T> == 0};
+  }
+
+  /// Prefetches a later block's part of the input, with the gaps in it if they are narrow.
+  template <class T>
+  __device__ void prefetch_input(const Tiling& tiling, const void* input, unsigned bytes) const {
+    if (rows.pitch == rows.length) return prefetch_ahead(tiling, input, bytes);
+    if (!prefetches(tiling) || rows.pitch - rows.length > rows.length / 8) return;
+    const TileRange later(tiling, blockIdx.x + tiling.lead);
+    const Placement placement = place<T>(tiling, later);
+    const std::size_t span =
+        min(placement.of(later.count - 1) - placement.index, std::size_t{2} * later.count);
+    prefetch(input, placement.index * bytes, span * bytes);
   }
 
   __device__ void mark(const Marks& marks, const Tiling& tiling, const TileRange& range,

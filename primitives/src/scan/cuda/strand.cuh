@@ -6,7 +6,8 @@
 
 namespace upsweep::detail {
 
-/// A thread's consecutive packs of the tile, with their elements and marks in the scan's order.
+/// A thread's consecutive packs of the block's first tile, with their elements and marks in the
+/// scan's order.
 template <class T, bool kMarked>
 class Strand {
  public:
@@ -17,11 +18,11 @@ class Strand {
                          : threadIdx.x * tiling.packs) {}
 
   [[nodiscard]] __device__ Pack<T> read(unsigned step) const {
-    return unpack<T>(oriented(Tile<T>::packs()[index(step)]));
+    return unpack<T>(oriented(dynamic_shared_memory()[index(step)]));
   }
 
   __device__ void write(unsigned step, const Pack<T>& pack) const {
-    Tile<T>::packs()[index(step)] = oriented(cuda::std::bit_cast<uint4>(pack));
+    dynamic_shared_memory()[index(step)] = oriented(cuda::std::bit_cast<uint4>(pack));
   }
 
   [[nodiscard]] __device__ unsigned marks(unsigned step) const {

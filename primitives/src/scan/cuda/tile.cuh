@@ -22,7 +22,8 @@ inline constexpr unsigned kTilesPerMultiprocessor = 4;
 #endif
 
 __device__ inline uint4* dynamic_shared_memory() {
-  extern __shared__ uint4 dynamic_shared[];
+  // Asynchronous copies to a less aligned place read each sector from the L2 cache twice.
+  extern __shared__ __align__(128) uint4 dynamic_shared[];
   return dynamic_shared;
 }
 
@@ -40,11 +41,16 @@ struct TileRange {
   }
 };
 
+/// One thread of a block does, unless no block is that much later. The first warps have other work.
+__device__ inline bool prefetches(const Tiling& tiling) {
+  return threadIdx.x == kTileThreads / 2 && blockIdx.x + tiling.lead < tiling.tiles;
+}
+
 /// Prefetches a later block's part of `array`. Blocks wait for one another and so tend to move in
 /// waves; this keeps the memory busy while a wave computes.
 __device__ inline void prefetch_ahead(const Tiling& tiling, const void* array,
                                       unsigned element_bytes) {
-  if (threadIdx.x != 0 || blockIdx.x + tiling.lead >= tiling.tiles) return;
+  if (!prefetches(tiling)) return;
   const TileRange later(tiling, blockIdx.x + tiling.lead);
   prefetch(array, later.begin * element_bytes, later.count * element_bytes);
 }
@@ -57,11 +63,13 @@ struct Placement {
   /// A row starts at each element `i` of the tile for which `i + phase` is a multiple of `period`.
   unsigned period = 1;
   unsigned phase = 0;
+  /// `(2^32 - 1) / period`, which divides exactly as long as `period` and the dividend are small.
+  unsigned reciprocal = 0;
   /// No gap splits a pack or shifts it off its alignment.
   bool keeps_packs = true;
 
   [[nodiscard]] __device__ std::size_t of(unsigned element) const {
-    return index + element + (gap == 0 ? 0 : (element + phase) / period * gap);
+    return index + element + (gap == 0 ? 0 : __umulhi(element + phase + 1, reciprocal) * gap);
   }
 };
 
@@ -69,27 +77,23 @@ struct Placement {
 template <class T>
 class Tile {
  public:
-  __device__ Tile(const Tiling& tiling, const TileRange& range, const Placement& placement)
-      : tiling_(tiling), count_(range.count), placement_(placement) {}
+  __device__ Tile(const Tiling& tiling, const TileRange& range, const Placement& placement,
+                  uint4* memory = dynamic_shared_memory())
+      : tiling_(tiling), count_(range.count), placement_(placement), packs_(memory) {}
 
-  [[nodiscard]] __device__ static uint4* packs() { return dynamic_shared_memory(); }
-
-  [[nodiscard]] __device__ static T* elements() { return reinterpret_cast<T*>(packs()); }
+  [[nodiscard]] __device__ uint4* packs() const { return packs_; }
+  [[nodiscard]] __device__ T* elements() const { return reinterpret_cast<T*>(packs_); }
 
   /// The shared memory that follows the tile.
-  [[nodiscard]] __device__ unsigned* end() const {
-    return reinterpret_cast<unsigned*>(packs() + (tiling_.packs * kTileThreads));
-  }
+  [[nodiscard]] __device__ uint4* end() const { return packs_ + (tiling_.elements / kLanes<T>); }
 
   /// May leave out the packs for which `is_needed(pack)` is false.
   template <class Filter>
   __device__ void start_loading(const T* array, const Filter& is_needed) const {
     const unsigned whole = whole_packs(array);
-#pragma unroll 4
-    for (unsigned pack = threadIdx.x; pack < whole; pack += kTileThreads) {
-      if (!is_needed(pack)) continue;
-      __pipeline_memcpy_async(packs() + pack, array + placement_.of(pack * kLanes<T>), kPackBytes);
-    }
+    for_each_pack(array, whole, [&](unsigned pack, const T* source) {
+      if (is_needed(pack)) __pipeline_memcpy_async(packs() + pack, source, kPackBytes);
+    });
     if constexpr (sizeof(T) >= 4) {
 #pragma unroll 4
       for (unsigned i = (whole * kLanes<T>)+threadIdx.x; i < count_; i += kTileThreads) {
@@ -127,11 +131,9 @@ class Tile {
   __device__ void store(T* array) const {
     __syncthreads();
     const unsigned whole = whole_packs(array);
-#pragma unroll 4
-    for (unsigned pack = threadIdx.x; pack < whole; pack += kTileThreads) {
-      auto* target = reinterpret_cast<uint4*>(array + placement_.of(pack * kLanes<T>));
-      cub::ThreadStore<cub::STORE_CS>(target, packs()[pack]);
-    }
+    for_each_pack(array, whole, [&](unsigned pack, T* target) {
+      cub::ThreadStore<cub::STORE_CS>(reinterpret_cast<uint4*>(target), packs()[pack]);
+    });
 #pragma unroll 4
     for (unsigned i = (whole * kLanes<T>)+threadIdx.x; i < count_; i += kTileThreads) {
       array[placement_.of(i)] = elements()[i];
@@ -142,6 +144,25 @@ class Tile {
   /// How many packs can move whole. The elements after them move one by one.
   __device__ unsigned whole_packs(const T* array) const {
     return placement_.keeps_packs && bytes_to_alignment(array) == 0 ? count_ / kLanes<T> : 0;
+  }
+
+  /// Calls `visit(pack, its place in the array)` for this thread's packs below `count`.
+  template <class Element, class Visit>
+  __device__ void for_each_pack(Element* array, unsigned count, const Visit& visit) const {
+    if (placement_.gap == 0) {
+      // With a known bound, each pack's address is a constant away from the first.
+      Element* const first = array + placement_.index + (threadIdx.x * kLanes<T>);
+#pragma unroll
+      for (unsigned step = 0; step < kMostPacks; ++step) {
+        const unsigned pack = threadIdx.x + (step * kTileThreads);
+        if (pack < count) visit(pack, first + (step * kTileThreads * kLanes<T>));
+      }
+      return;
+    }
+#pragma unroll 3
+    for (unsigned pack = threadIdx.x; pack < count; pack += kTileThreads) {
+      visit(pack, array + placement_.of(pack * kLanes<T>));
+    }
   }
 
   /// Asynchronous copies move no less than four bytes, and convert nothing.
@@ -164,6 +185,7 @@ class Tile {
   Tiling tiling_;
   unsigned count_;
   Placement placement_;
+  uint4* packs_;
 };
 
 }  // namespace upsweep::detail

@@ -1,0 +1,43 @@
+// Marks the elements of a tile by what they hold.
+#pragma once
+
+#include "scan/cuda/marks.cuh"
+#include "scan/cuda/tile.cuh"
+
+namespace upsweep::detail {
+
+/// Waits for the tile, and gives each pack the marks `marks_of(first element, pack)`. Called by the
+/// whole block; the marks are visible afterwards.
+template <class T, class MarksOf>
+__device__ void mark_packs(const Marks& marks, const Tiling& tiling, const TileRange& range,
+                           const Tile<T>& tile, const MarksOf& marks_of) {
+  tile.finish_loading();
+#pragma unroll 3
+  for (unsigned pack = threadIdx.x; pack < tiling.elements / kLanes<T>; pack += kTileThreads) {
+    const unsigned word = pool_marks<T>(marks_of(pack * kLanes<T>, tile.packs()[pack]));
+    if (leads_pool<T>()) marks.word(pack * kLanes<T> / kWarpSize) = word;
+  }
+  __syncthreads();
+  if (range.count < tiling.elements) marks.clear_from(range.count);
+}
+
+/// As above, for the element of each run of equal ones that is walked last.
+template <class T>
+__device__ void mark_runs(const Marks& marks, const Tiling& tiling, const TileRange& range,
+                          const Tile<T>& tile, const T* array) {
+  const std::size_t beyond = tiling.backward ? range.begin - 1 : range.begin + range.count;
+  const bool ends_walk = beyond >= tiling.length;
+  const T next_tile = ends_walk ? T{} : array[beyond];
+  mark_packs(marks, tiling, range, tile, [&](unsigned first, uint4 pack) {
+    const unsigned index = tiling.backward ? first - 1 : first + kLanes<T>;
+    const T next = index < tiling.elements ? tile.elements()[index] : next_tile;
+    const unsigned changes = non_zero_lanes<T>(lane_changes(pack, next));
+    if (tiling.backward) return changes;
+    return (changes >> 1) | (unpack<T>(pack).back() != next ? 1U << (kLanes<T> - 1) : 0);
+  });
+  if (!ends_walk) return;
+  if (threadIdx.x == 0) marks.set(tiling.backward ? 0 : range.count - 1);
+  __syncthreads();
+}
+
+}  // namespace upsweep::detail
