@@ -1,4 +1,4 @@
-// 8 GiB of longs in pageable memory, through a GPU with a budget of 1 GiB, beside the CPU back end.
+// 8 GiB of longs in pageable memory, through a GPU with a budget of 1 GiB.
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
@@ -38,61 +38,93 @@ std::uint64_t sum_of(const Term& term) {
   return total;
 }
 
-/// Any element that is lost, out of order or wrong counts as a fault.
-std::uint64_t sort_faults(const std::int64_t* data, std::uint64_t fingerprint) {
-  return sum_of([&](std::size_t i) { return i > 0 && data[i - 1] > data[i]; }) |
-         (sum_of([&](std::size_t i) { return scramble(data[i]); }) ^ fingerprint);
-}
+/// Makes the input, times a run on it, and checks the result.
+class Trial {
+ public:
+  /// Counts what is wrong, given the fingerprint of the input's elements.
+  using Faults = std::uint64_t (*)(const std::int64_t* data, std::uint64_t fingerprint);
 
-std::uint64_t scan_faults(const std::int64_t* data, std::uint64_t /*fingerprint*/) {
-  const auto* sums = reinterpret_cast<const std::uint64_t*>(data);
-  return sum_of([&](std::size_t i) { return sums[i] - (i > 0 ? sums[i - 1] : 0) != scramble(i); });
-}
+  explicit Trial(Faults faults) : faults_(faults) {}
 
-/// Each run takes long, so a side's time is the better of two, the first of which warms its memory.
-template <class Plan, class Config>
-Result beside_the_cpu(const Config& config,
-                      std::uint64_t (*faults)(const std::int64_t*, std::uint64_t)) {
-  const Device cpu = Device::cpu();
-  Array memory = cpu.allocate(Type::i64, kLength);
-  auto* data = memory.span().as<std::int64_t>();
-  const auto best_time = [&](const Plan& plan) {
+  [[nodiscard]] std::int64_t* data() { return memory_.span().as<std::int64_t>(); }
+
+  /// Each run takes long, so this is the better of two, the first of which warms the plan's memory.
+  template <class Plan>
+  double best_time(const Plan& plan) {
+    std::int64_t* elements = data();
     double best = std::numeric_limits<double>::max();
     for (int run = 0; run < 2; ++run) {
       const std::uint64_t fingerprint = sum_of([&](std::size_t i) {
-        data[i] = static_cast<std::int64_t>(scramble(i));
-        return scramble(data[i]);
+        elements[i] = static_cast<std::int64_t>(scramble(i));
+        return scramble(elements[i]);
       });
-      best = std::min(best, time_once([&] { plan.run(HostView(data, kLength, Type::i64)); }));
-      if (faults(data, fingerprint) != 0) throw std::runtime_error("the result is wrong");
+      best = std::min(best, time_once([&] { plan.run(HostView(elements, kLength, Type::i64)); }));
+      if (faults_(elements, fingerprint) != 0) throw std::runtime_error("the result is wrong");
     }
     return best;
-  };
-  const double cpu_us = best_time(Plan(cpu, config, kLength));
-
-  // The pool's own mark counts what was really taken from the card, cached memory included.
-  cudaMemPool_t pool = detail::as_cuda(gpu().queue()).gpu().pool;
-  std::uint64_t peak = 0;
-  set_memory_budget(gpu(), kBudget);
-  cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReservedMemHigh, &peak);
-  const double gpu_us = best_time(Plan(gpu(), config, 0));
-  cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemHigh, &peak);
-  set_memory_budget(gpu(), std::nullopt);
-  if (peak == 0 || peak > kBudget) {
-    throw std::runtime_error(detail::message("the GPU's peak was ", peak, " bytes"));
   }
-  return {.peer = "Upsweep's CPU back end",
-          .peer_us = cpu_us,
-          .ours_us = gpu_us,
-          .floor_us = 0,
-          .note = detail::message("peak ", peak / kMiB, " MiB")};
+
+  /// Our side. The pool's own mark counts what was taken from the card, cached memory included.
+  template <class Plan, class Config>
+  Result within_budget(const Config& config) {
+    cudaMemPool_t pool = detail::as_cuda(gpu().queue()).gpu().pool;
+    std::uint64_t peak = 0;
+    set_memory_budget(gpu(), kBudget);
+    cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReservedMemHigh, &peak);
+    Result result;
+    result.ours_us = best_time(Plan(gpu(), config, 0));
+    cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemHigh, &peak);
+    set_memory_budget(gpu(), std::nullopt);
+    result.note = detail::message("peak ", peak / kMiB, " MiB");
+    if (peak == 0 || peak > kBudget) throw std::runtime_error(result.note);
+    return result;
+  }
+
+ private:
+  Faults faults_;
+  Array memory_ = Device::cpu().allocate(Type::i64, kLength);
+};
+
+Result sort_case() {
+  Trial trial([](const std::int64_t* data, std::uint64_t fingerprint) {
+    return sum_of([&](std::size_t i) { return i > 0 && data[i - 1] > data[i]; }) |
+           (sum_of([&](std::size_t i) { return scramble(data[i]); }) ^ fingerprint);
+  });
+  const SortConfig config{.key_type = Type::i64};
+  Result result = trial.within_budget<SortPlan>(config);
+  result.peer = "Upsweep's CPU back end";
+  result.peer_us = trial.best_time(SortPlan(Device::cpu(), config, kLength));
+  return result;
+}
+
+// The peer is that of other scans of host data, less its kernels. The CPU needs no bus, and wins.
+Result scan_case() {
+  Trial trial([](const std::int64_t* data, std::uint64_t /*fingerprint*/) {
+    const auto* sums = reinterpret_cast<const std::uint64_t*>(data);
+    return sum_of(
+        [&](std::size_t i) { return sums[i] - (i > 0 ? sums[i - 1] : 0) != scramble(i); });
+  });
+  const ScanConfig config{.type = Type::i64};
+  Result result = trial.within_budget<ScanPlan>(config);
+  const double cpu_us = trial.best_time(ScanPlan(Device::cpu(), config, kLength));
+  result.note += detail::message("; the CPU takes ", static_cast<int>(cpu_us / 1000), " ms");
+
+  Array piece = gpu().allocate(Type::i64, kBudget / sizeof(std::int64_t));
+  const Span span = piece;
+  gpu().synchronize();
+  result.peer = "pageable copies alone";
+  result.peer_us = time_once([&] {
+    for (std::size_t at = 0; at < kLength; at += span.length) {
+      cudaMemcpy(span.data, trial.data() + at, kBudget, cudaMemcpyHostToDevice);
+      cudaMemcpy(trial.data() + at, span.data, kBudget, cudaMemcpyDeviceToHost);
+    }
+  });
+  return result;
 }
 
 const Suite suite([] {
-  add("streamed-sort", "long uniform 2^30 in 1 GiB",
-      [] { return beside_the_cpu<SortPlan>(SortConfig{.key_type = Type::i64}, sort_faults); });
-  add("floor", "streamed scan long 2^30 in 1 GiB",
-      [] { return beside_the_cpu<ScanPlan>(ScanConfig{.type = Type::i64}, scan_faults); });
+  add("streamed-sort", "long uniform 2^30 in 1 GiB", sort_case);
+  add("floor", "streamed scan long 2^30 in 1 GiB", scan_case);
 });
 
 }  // namespace

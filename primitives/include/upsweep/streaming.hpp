@@ -23,7 +23,8 @@ struct StreamingConfig {
   /// every 0.1 s, and 1 last. Returning false, or throwing, stops the call once the pieces under
   /// way are done; false at 1 comes too late.
   std::function<bool(double)> progress = nullptr;
-  /// The most bytes of an array in one piece. With 0 the library chooses.
+  /// The most bytes of an array in one piece. With 0 the library chooses. A sort takes more
+  /// where it would otherwise have over 2,048 pieces.
   std::size_t piece_bytes = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "runtime/budget.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <deque>
@@ -49,7 +50,8 @@ void fit_pool_to_budget(const CudaQueue& queue, std::size_t coming_bytes) {
   if (pool_bytes(queue, cudaMemPoolAttrReservedMemCurrent) + coming_bytes <= limit) return;
   // Until the streams have reached their frees, the pool would grow instead of reusing that memory.
   check(cudaDeviceSynchronize(), "waiting for the GPU");
-  check(cudaMemPoolTrimTo(queue.gpu().pool, limit), "trimming the memory pool");
+  check(cudaMemPoolTrimTo(queue.gpu().pool, limit - std::min(limit, coming_bytes)),
+        "trimming the memory pool");
 }
 
 }  // namespace upsweep::detail
