@@ -74,6 +74,14 @@ TEST_P(StreamingTest, SortsKeysWhosePeriodIsThePiece) {
   }
 }
 
+// Pieces of several staging buffers, whose blocks straddle those.
+TEST_P(StreamingTest, LargeSortsOfKeysAndOfPairs) {
+  for (const SortConfig& config : {SortConfig{Type::f64}, SortConfig{Type::i32, 8}}) {
+    check_streamed_sort(in_pieces(333'333 * size_of(config.key_type)), config,
+                        make_keys("mixed", config.key_type, 1'000'003, 1));
+  }
+}
+
 TEST_P(StreamingTest, SortsThroughSeveralDevices) {
   for (const auto& team : teams(device)) {
     for (const SortConfig& config : sort_configs()) {

@@ -122,10 +122,12 @@ Result scan_case() {
   return result;
 }
 
-const Suite suite([] {
+void add_cases() {
   add("streamed-sort", "long uniform 2^30 in 1 GiB", sort_case);
   add("floor", "streamed scan long 2^30 in 1 GiB", scan_case);
-});
+}
+
+const Suite kSuite(add_cases);
 
 }  // namespace
 }  // namespace upsweep::bench

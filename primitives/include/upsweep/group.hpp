@@ -28,7 +28,7 @@ struct ReplicatedArray {
 class UPSWEEP_API DeviceGroup {
  public:
   /// Weighs each member by its speed at a scan, which is measured once per process.
-  explicit DeviceGroup(std::vector<Device> members);
+  explicit DeviceGroup(const std::vector<Device>& members);
   /// Shares are in proportion to the weights. Float results depend on them.
   DeviceGroup(std::vector<Device> members, std::vector<double> weights);
 

@@ -49,6 +49,7 @@ Crew::Crew(std::function<bool(double)> progress) : progress_(std::move(progress)
 }
 
 const HostArray& Crew::share(const HostArray& array, Access access) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a proxy refers to it no less
   if (array.fixed_address() != nullptr || array.length() == 0) return array;
   for (Proxy& proxy : proxies_) {
     if (&proxy.array != &array) continue;

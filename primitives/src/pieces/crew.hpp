@@ -21,7 +21,7 @@ class Crew {
   /// `progress` may be empty.
   explicit Crew(std::function<bool(double)> progress);
 
-  /// Returns `array` in a form that tasks may use. It lasts as long as the crew.
+  /// Returns `array` in a form that tasks may use. The array must outlive the crew.
   const HostArray& share(const HostArray& array, Access access);
 
   /// Runs the tasks, which start in ascending order and take the progress up to `fraction`. After a

@@ -41,7 +41,7 @@ std::vector<Carry::Tools> tools_for(const std::vector<Device>& members, const Sc
 
 }  // namespace
 
-DeviceGroup::DeviceGroup(std::vector<Device> members)
+DeviceGroup::DeviceGroup(const std::vector<Device>& members)
     : DeviceGroup(members, measured_weights(members)) {}
 
 DeviceGroup::DeviceGroup(std::vector<Device> members, std::vector<double> weights)
@@ -60,7 +60,7 @@ DeviceGroup DeviceGroup::best() {
     const std::vector<int>& gpus = survey_gpus().usable;
     for (std::size_t i = 1; i < gpus.size(); ++i) members.push_back(Device::cuda(gpus[i]));
   }
-  return DeviceGroup(std::move(members));
+  return DeviceGroup(members);
 }
 
 std::vector<std::size_t> DeviceGroup::split(std::size_t length) const {

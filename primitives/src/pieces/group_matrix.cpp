@@ -80,6 +80,7 @@ PartitionedMatrix PartitionedMatrix::read_matrix_market(const DeviceGroup& group
 void PartitionedMatrix::multiply(const ReplicatedArray& x, PartitionedArray& y, double alpha,
                                  double beta) const {
   std::vector<Device> members;
+  members.reserve(shares_.size());
   for (const SparseMatrix& share : shares_) members.push_back(share.device());
   check_parts("x", x.copies, members, shares_.front().type());
   check_length("y", check_parts("y", y.shares, members, shares_.front().type()), starts_.back());

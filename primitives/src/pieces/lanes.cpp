@@ -5,7 +5,7 @@
 
 namespace upsweep::detail {
 
-std::size_t lanes_on(const Device& device) { return device.is_gpu() ? 4 : 1; }
+std::size_t lanes_on(const Device& device) { return device.is_gpu() ? 2 : 1; }
 
 std::vector<Lane> open_lanes(const std::vector<Device>& devices, const std::vector<Type>& types,
                              std::size_t length) {

@@ -12,7 +12,7 @@
 
 namespace upsweep::detail {
 
-/// What one thread works with. A GPU has several, so that it receives, computes and sends at once.
+/// What one thread works with. A GPU has two, to keep the bus busy both ways; more only contend.
 struct Lane {
   /// Which of the call's devices this is a fork of.
   std::size_t member;

@@ -7,17 +7,10 @@
 
 #include "pieces/cut.hpp"
 #include "runtime/portable.hpp"
+#include "runtime/stretches.hpp"
 #include "upsweep/host_array.hpp"
 
 namespace upsweep::detail {
-
-/// The elements from `from` up to, but without, `to`.
-struct Stretch {
-  std::size_t from;
-  std::size_t to;
-
-  [[nodiscard]] std::size_t length() const { return to - from; }
-};
 
 /// The array is dealt to the runs in blocks, as cards are. It is also cut into regions, each of
 /// which is one piece of the result.

@@ -68,41 +68,28 @@ class PieceSorter {
   void sort(std::size_t lane_index, const Columns& source, const std::vector<Stretch>& from,
             const Columns& destination, const std::vector<Stretch>& to) {
     Lane& lane = lanes_[lane_index];
-    const std::size_t length = pair_up(lane, source, from, [&](const HostArray& host, Span span) {
-      lane.device.upload(host, span);
-    });
-
-    // Sorting is quick beside copying, so a device's lanes share one plan and its scratch. It is on
-    // a stream of its own, to which the buffers are foreign memory.
-    const SortPlan& plan = plans_[lane.member];
-    std::vector<Span> lent;
-    for (Array& buffer : lane.buffers) lent.emplace_back(buffer.span().data, length, buffer.type());
+    const std::size_t length = HostStretches::joint_length(from);
+    // The buffers are lent to a plan on another stream, to which they are foreign memory.
+    std::vector<Span> piece(source.size());
+    for (std::size_t column = 0; column < piece.size(); ++column) {
+      piece[column] = {lane.buffers[column].span().data, length, source[column]->type()};
+      lane.device.upload(HostStretches(*source[column], from), piece[column]);
+    }
     lane.device.synchronize();
-    run_sort(plan, lent, lent);
+
+    const SortPlan& plan = plans_[lane.member];
+    run_sort(plan, piece, piece);
     plan.device().synchronize();
 
-    pair_up(lane, destination, to,
-            [&](const HostArray& host, Span span) { lane.device.download(span, host); });
+    for (std::size_t column = 0; column < piece.size(); ++column) {
+      lane.device.download(piece[column], HostStretches(*destination[column], to));
+    }
   }
 
  private:
-  /// Calls `copy` with each stretch and its place in the lane. Returns their joint length.
-  template <class Copy>
-  static std::size_t pair_up(Lane& lane, const Columns& columns,
-                             const std::vector<Stretch>& stretches, const Copy& copy) {
-    std::size_t at = 0;
-    for (const Stretch stretch : stretches) {
-      for (std::size_t column = 0; column < columns.size(); ++column) {
-        copy(HostSlice(*columns[column], stretch.from, stretch.to),
-             lane.buffers[column].span().slice(at, at + stretch.length()));
-      }
-      at += stretch.length();
-    }
-    return at;
-  }
-
   RunLayout layout_;
   std::vector<Lane> lanes_;
+  /// Sorting is quick beside copying, so a device's lanes share one plan and its scratch.
   std::vector<SortPlan> plans_;
 };
 

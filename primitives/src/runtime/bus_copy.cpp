@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "runtime/stretches.hpp"
 #include "runtime/threads.hpp"
 #include "runtime/window.hpp"
 
@@ -97,14 +98,22 @@ void copy(const std::byte* from, std::byte* to, std::size_t bytes, CopyLines cop
 
 void copy_for_bus(const HostArray& source, std::size_t offset, std::size_t bytes,
                   std::byte* buffer) {
-  const Window window(source, Access::read);
-  copy(window.data() + offset, buffer, bytes, way_to_bus());
+  HostStretches::for_each_part(
+      source, offset, bytes,
+      [&](const HostArray& part, std::size_t first, std::size_t done, std::size_t size) {
+        const Window window(part, Access::read);
+        copy(window.data() + first, buffer + done, size, way_to_bus());
+      });
 }
 
 void copy_from_bus(const std::byte* buffer, const HostArray& destination, std::size_t offset,
                    std::size_t bytes) {
-  const Window window(destination, Access::write);
-  copy(buffer, window.data() + offset, bytes, stream_lines);
+  HostStretches::for_each_part(
+      destination, offset, bytes,
+      [&](const HostArray& part, std::size_t first, std::size_t done, std::size_t size) {
+        const Window window(part, Access::write);
+        copy(buffer + done, window.data() + first, size, stream_lines);
+      });
 }
 
 }  // namespace upsweep::detail
