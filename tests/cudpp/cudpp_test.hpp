@@ -44,14 +44,15 @@ class CudppTest : public ::testing::TestWithParam<std::string> {
   T* put(const std::vector<T>& elements) {
     const HostView host(elements);
     void* memory = runtime().allocate(cudart::Memory::device, host.bytes(), 0);
-    runtime().stream(0)->upload(host, memory);
+    runtime().stream(0)->upload(host, {memory, host.bytes()}, {host.bytes(), 1});
     return static_cast<T*>(allocations_.emplace_back(memory));
   }
 
   template <class T>
   static std::vector<T> get(const T* memory, std::size_t length) {
     std::vector<T> elements(length);
-    runtime().stream(0)->download(memory, HostView(elements));
+    const HostView host(elements);
+    runtime().stream(0)->download({const_cast<T*>(memory), host.bytes()}, host, {host.bytes(), 1});
     return elements;
   }
 
