@@ -51,6 +51,11 @@ final class Insides implements Core {
   }
 
   @Override
+  public void divertLog(Consumer<String> lines) {
+    Log.diversion = lines;
+  }
+
+  @Override
   public Session currentSession() {
     return LoopSession.current();
   }

@@ -5,11 +5,14 @@ import io.upsweep.internal.Preference;
 import java.lang.System.Logger.Level;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** Says what was chosen and why, on the logger {@code io.upsweep}; each line once. */
 final class Log {
-  private static final System.Logger LOGGER = System.getLogger("io.upsweep");
   private static final Set<String> SAID = ConcurrentHashMap.newKeySet();
+
+  /** If set, it gets the lines, and the JVM's logging is never started. */
+  static volatile Consumer<String> diversion;
 
   private Log() {}
 
@@ -42,8 +45,13 @@ final class Log {
   }
 
   private static void say(Level level, String line) {
-    if (SAID.add(line)) {
-      LOGGER.log(level, line);
+    if (!SAID.add(line)) {
+      return;
+    }
+    if (diversion != null) {
+      diversion.accept(line);
+    } else {
+      System.getLogger("io.upsweep").log(level, line);
     }
   }
 }

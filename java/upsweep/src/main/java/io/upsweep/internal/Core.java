@@ -42,6 +42,9 @@ public interface Core {
   /** Logs a line on {@code io.upsweep}, once. */
   void log(boolean isWarning, String line);
 
+  /** Sends later lines there instead, so that Upsweep never starts the JVM's logging. */
+  void divertLog(Consumer<String> lines);
+
   /** Returns the session that the calling thread is in, or null. */
   Session currentSession();
 
