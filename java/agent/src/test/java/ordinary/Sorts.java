@@ -143,7 +143,7 @@ public final class Sorts {
     return array;
   }
 
-  /** Integers are odd, so that products do not end in zeros. */
+  /** Integers are odd, so that products do not end in zeros. NaNs differ in their bits. */
   private static Object random(Class<?> element, int length) {
     float[] special = {Float.NaN, -0f, 0f, Float.NEGATIVE_INFINITY, Float.MIN_VALUE};
     Random random = new Random(length);
@@ -156,7 +156,13 @@ public final class Sorts {
         case "char" -> Array.setChar(array, i, (char) bits);
         case "int" -> Array.setInt(array, i, (int) bits);
         case "long" -> Array.setLong(array, i, bits);
-        default -> Array.setFloat(array, i, i % 7 == 0 ? special[i % special.length] : bits);
+        default -> {
+          float nan = Float.intBitsToFloat((int) bits | 0x7fc00000);
+          Array.setFloat(
+              array,
+              i,
+              i % 7 == 1 ? special[i % special.length] : i % 7 == 3 || length == 3 ? nan : bits);
+        }
       }
     }
     return array;

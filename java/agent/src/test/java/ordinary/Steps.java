@@ -5,11 +5,16 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.logging.LogManager;
 import java.util.stream.IntStream;
 
 /** Each argument is a step, whose result it prints. */
 public final class Steps {
   private Steps() {}
+
+  /** As application servers have. The JDK takes it only if nothing has logged before. */
+  public static final class OwnLogManager extends LogManager {}
 
   public static void main(String[] steps) throws Exception {
     for (String step : steps) {
@@ -29,14 +34,21 @@ public final class Steps {
           sorts(256)
               && sorts(8192)
               && IntStream.range(0, 99_999).parallel().map(i -> 1).sum() == 99_999;
+      case "large" -> sorts(1 << 22) && hasStartedUp();
       case "many" -> sortsUntilLoaded();
       case "natives" -> hasNatives();
       case "sees libraries" ->
           ClassLoader.getSystemResource("io/upsweep/Upsweep.class") != null
               || ClassLoader.getSystemResource("org/objectweb/asm/Type.class") != null;
+      case "sets up logging" -> setsUpLogging();
       case "isolated" -> sortsInAnIsolatedLoader();
       default -> throw new AssertionError(step);
     };
+  }
+
+  private static boolean setsUpLogging() {
+    System.setProperty("java.util.logging.manager", OwnLogManager.class.getName());
+    return LogManager.getLogManager() instanceof OwnLogManager;
   }
 
   private static boolean hasNatives() throws Exception {
@@ -49,12 +61,16 @@ public final class Steps {
     for (; !hasNatives(); rounds++) {
       right &= sorts(1 << 18);
     }
+    return right && rounds > 1 && hasStartedUp() && sorts(1 << 14);
+  }
+
+  private static boolean hasStartedUp() throws Exception {
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      if (thread.getName().equals("upsweep-agent")) {
+      if (List.of("upsweep-agent", "upsweep-gpu-start").contains(thread.getName())) {
         thread.join();
       }
     }
-    return right && rounds > 1 && sorts(1 << 14);
+    return hasNatives();
   }
 
   private static boolean sortsInAnIsolatedLoader() throws Exception {

@@ -12,7 +12,7 @@ public interface Engine {
   /** Returns the class with {@link Hooks} before its calls, or null if it has none. */
   byte[] rewrite(byte[] classFile);
 
-  /** Works on a valid range, or returns false with nothing changed. */
+  /** Works on a valid range, or returns false, and the JDK's call must do so. */
   boolean take(ArrayCall call, Object array, int from, int to, String site);
 
   /** Runs a loop and returns its sum, or 0; or returns nothing, with nothing changed. */

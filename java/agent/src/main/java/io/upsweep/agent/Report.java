@@ -1,7 +1,9 @@
 package io.upsweep.agent;
 
 import java.io.PrintStream;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** What became of each call site, printed at exit. Unless it is wanted, it records nothing. */
@@ -10,6 +12,8 @@ public final class Report {
 
   /** For each site, how many calls had each outcome. A site that was never rewritten counts 0. */
   private final Map<String, Map<String, long[]>> sites = new LinkedHashMap<>();
+
+  private final List<String> notes = new ArrayList<>();
 
   /** If it is wanted, it goes to what is now the standard error stream. */
   public Report(boolean isWanted) {
@@ -48,6 +52,13 @@ public final class Report {
     }
   }
 
+  /** Keeps a line that Upsweep would have logged. */
+  public synchronized void note(String line) {
+    if (isWanted) {
+      notes.add(line);
+    }
+  }
+
   private synchronized void add(String site, String outcome, long calls) {
     sites.putIfAbsent(site, new LinkedHashMap<>());
     sites.get(site).putIfAbsent(outcome, new long[1]);
@@ -64,6 +75,9 @@ public final class Report {
         text.append(calls == 0 ? "    always " : "    " + calls + " ");
         text.append(outcome.getKey()).append('\n');
       }
+    }
+    for (String note : notes) {
+      text.append("  ").append(note).append('\n');
     }
     return text.toString();
   }

@@ -91,6 +91,14 @@ class AgentTest {
   }
 
   @Test
+  void leavesLoggingToTheProgram() throws Exception {
+    List<String> options = List.of(AGENT + "=always,report", "-Dupsweep.device=auto");
+    Output output = run(Steps.class, options, "large", "sets up logging");
+    assertEquals("large: true\nsets up logging: true\n", output.out);
+    assertTrue(output.err.contains("\n  Upsweep runs on "), output.err);
+  }
+
+  @Test
   void troubleLeavesTheJdksCodeRunning() throws Exception {
     List<String> noNatives =
         List.of(AGENT + "=always,report", "-Dupsweep.tmpdir=" + folder.resolve("none"));

@@ -7,13 +7,14 @@ import io.upsweep.Upsweep;
 import io.upsweep.UpsweepException;
 import io.upsweep.agent.ArrayCall;
 import io.upsweep.agent.Engine;
+import io.upsweep.agent.Report;
 import io.upsweep.internal.Natives;
 import java.lang.reflect.Array;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Sorts and prefixes. Upsweep is the faster at every length that gets here, so the one question is
- * when to pay for loading it.
+ * Sorts and prefixes. Short byte arrays aside, Upsweep is the faster at every length that gets
+ * here, so the question is when to pay for loading it.
  */
 final class ArrayCalls {
   /** About what loading takes. It starts in the background once the JDK has spent as much. */
@@ -27,28 +28,35 @@ final class ArrayCalls {
   private static final double SORTING_LEVEL = 0.35;
   private static final int MAX_PARALLEL_GAIN = 4;
 
+  /** Both sides sort bytes by counting them, so Upsweep gains only once its threads help. */
+  private static final int MIN_BYTES = 1 << 17;
+
   private static final int ORDER_PROBES = 16;
 
   private final boolean always;
   private final AtomicLong jdkNanos = new AtomicLong();
-  private final Preparation loading =
-      new Preparation() {
-        @Override
-        String prepare() {
-          if (!Natives.areAvailable()) {
-            return Natives.problem();
-          }
-          Upsweep.inclusiveScan(new int[Engine.MIN_LENGTH], Op.SUM); // Loads the classes too.
-          return null;
-        }
-      };
+  private final Preparation loading;
 
-  ArrayCalls(boolean always) {
+  ArrayCalls(boolean always, Report report) {
     this.always = always;
+    this.loading =
+        new Preparation(report) {
+          @Override
+          String prepare() {
+            if (!Natives.areAvailable()) {
+              return Natives.problem();
+            }
+            Upsweep.inclusiveScan(new int[Engine.MIN_LENGTH], Op.SUM); // Loads the classes too.
+            return null;
+          }
+        };
   }
 
-  /** Returns null if the call is done, else why the JDK must make it. */
+  /** Returns null if the call is done, else why the JDK must make it, to the same result. */
   String tryToRun(ArrayCall call, Object array, int from, int to) {
+    if (array instanceof byte[] && to - from < MIN_BYTES && !always) {
+      return "the JDK sorts so few bytes as quickly";
+    }
     if (!loading.hasSucceeded()) {
       String notYet = load(estimateNanos(call, array, from, to));
       if (notYet != null) {
@@ -115,7 +123,7 @@ final class ArrayCalls {
     if (array instanceof char[] chars) {
       Upsweep.sort(chars, from, to);
     } else if (isSort(call)) {
-      Upsweep.sort(viewOf(array).slice(from, to));
+      Upsweep.sort(viewOf(array).slice(from, NaNs.moveToEnd(array, from, to)));
     } else {
       Upsweep.inclusiveScan(viewOf(array).slice(from, to), operatorOf(call));
     }

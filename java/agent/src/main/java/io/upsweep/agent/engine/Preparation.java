@@ -1,13 +1,22 @@
 package io.upsweep.agent.engine;
 
+import io.upsweep.agent.Report;
 import io.upsweep.internal.Core;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Slow work that is done once: in the background, or by a caller who would rather wait. */
+/**
+ * Slow work that is done once: in the background, or by a caller who would rather wait. Every use
+ * of Upsweep follows one.
+ */
 abstract class Preparation implements Runnable {
+  private final Report report;
   private final AtomicBoolean isStarted = new AtomicBoolean();
   private volatile boolean isDone;
   private volatile String problem;
+
+  Preparation(Report report) {
+    this.report = report;
+  }
 
   /** Returns why it failed, or null. */
   abstract String prepare();
@@ -18,6 +27,8 @@ abstract class Preparation implements Runnable {
     isStarted.set(true);
     if (!isDone) {
       try {
+        // Logging reads its settings once, and the program may not have made them yet.
+        Core.get().divertLog(report::note);
         problem = prepare();
       } catch (RuntimeException | LinkageError | VirtualMachineError trouble) {
         problem = trouble.toString();

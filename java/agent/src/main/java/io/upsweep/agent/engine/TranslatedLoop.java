@@ -5,6 +5,7 @@ import io.upsweep.PartlyWrittenException;
 import io.upsweep.agent.Loop;
 import io.upsweep.agent.LoopCall;
 import io.upsweep.agent.Options;
+import io.upsweep.agent.Report;
 import io.upsweep.internal.Core;
 import io.upsweep.internal.NativeProcess;
 import io.upsweep.internal.Natives;
@@ -26,12 +27,12 @@ final class TranslatedLoop implements GpuLoop {
   private volatile Offload offload;
   private volatile String refusal;
 
-  TranslatedLoop(Loop first, Lookup caller, MethodHandle body, Options options) {
+  TranslatedLoop(Loop first, Lookup caller, MethodHandle body, Options options, Report report) {
     LoopCall call = first.call();
     int capturedCount = first.captured().length;
     refusal = MAY_HAVE_GPU || options.always() ? null : "there is no GPU";
     translating =
-        new Preparation() {
+        new Preparation(report) {
           @Override
           String prepare() {
             offload =
@@ -41,7 +42,7 @@ final class TranslatedLoop implements GpuLoop {
           }
         };
     compiling =
-        new Preparation() {
+        new Preparation(report) {
           @Override
           String prepare() {
             return compile();

@@ -61,7 +61,7 @@ public final class UpsweepEngine implements Engine {
     Map<String, LoopSite> sites = loops.get(caller.lookupClass());
     LoopSite known = sites.get(site);
     if (known == null) {
-      GpuLoop gpu = new TranslatedLoop(loop, caller, body, options);
+      GpuLoop gpu = new TranslatedLoop(loop, caller, body, options, report);
       sites.putIfAbsent(site, new LoopSite(site, gpu, report, System::nanoTime));
       known = sites.get(site);
     }
@@ -76,7 +76,7 @@ public final class UpsweepEngine implements Engine {
     if (arrays == null) {
       synchronized (this) {
         if (arrays == null) {
-          arrays = new ArrayCalls(options.always());
+          arrays = new ArrayCalls(options.always(), report);
         }
       }
     }
