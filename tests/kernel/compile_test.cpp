@@ -1,4 +1,5 @@
 // What needs NVRTC but no GPU: compiling, and checking arguments, which precedes the launch.
+#include <climits>
 #include <csignal>
 #include <cstdint>
 #include <limits>
@@ -12,7 +13,9 @@ namespace upsweep::testing {
 namespace {
 
 using ::testing::AllOf;
+using ::testing::EndsWith;
 using ::testing::HasSubstr;
+using ::testing::StartsWith;
 using ::testing::ThrowsMessage;
 
 Kernel taking(const std::string& parameters) {
@@ -52,8 +55,9 @@ class KernelArguments : public ::testing::Test {
 TEST(KernelSource, ErrorHasTheLogWithTheSourcesLineNumbers) {
   EXPECT_THAT([] { Kernel::compile("\n\n__global__ void k() { oops(); }", "k"); },
               ThrowsMessage<CompileError>(AllOf(HasSubstr("kernel.cu(3)"), HasSubstr("oops"))));
-  EXPECT_THAT([] { Kernel::compile("__global__ void k() {}", "other"); },
-              throws<CompileError>("\"other\" is undefined"));
+  EXPECT_THAT(
+      [] { Kernel::compile("__global__ void k() {}", "other"); },
+      ThrowsMessage<CompileError>(AllOf(StartsWith("name: "), EndsWith("\"other\" is undefined"))));
   EXPECT_THAT([] { Kernel::compile("__global__ void k() {}", "k", {"--nonsense"}); },
               throws<CompileError>("--nonsense"));
 }
@@ -84,6 +88,27 @@ TEST(KernelSource, TakesAFileAsWrittenForNvccOnWindows) {
       "#include <cuda_fp16.h>\r\n#include <cuda/std/cstdint>\r\n"
       "__global__ void k(uint16_t* x, __half h) { printf(\"%f\", FLT_MAX * M_PI + INT_MAX + N); }";
   EXPECT_EQ(Kernel::compile(source, "k", {"-DN=3"}).signature(), "k(unsigned short*, __half)");
+}
+
+TEST(KernelSource, StandardHeadersAgreeWithTheHostsAndHaveTheirStdNames) {
+  std::string source =
+      "#include <cstdint>\n#include <climits>\n#include <cmath>\n#include <cstddef>\n";
+  const auto same = [&](const std::string& name, unsigned long long value) {
+    source += "static_assert(" + name + " == " + std::to_string(value) + "ULL);\n";
+  };
+  same("CHAR_BIT", CHAR_BIT);
+  same("SCHAR_MIN", SCHAR_MIN);
+  same("SHRT_MIN", SHRT_MIN);
+  same("LONG_MIN", LONG_MIN);
+  same("ULONG_MAX", ULONG_MAX);
+  same("INT8_MIN", INT8_MIN);
+  same("UINT16_MAX", UINT16_MAX);
+  same("SIZE_MAX", SIZE_MAX);
+  source += R"(__global__ void k(std::uint32_t* x, std::size_t n) {
+    static_assert(sizeof(std::sqrt(2.f)) == 4 && M_SQRT2 * M_SQRT1_2 > 0.999999999);
+    *x = std::abs(std::pow(*x, M_PI_2)) + std::isnan(M_LN2) + UINT64_C(1);
+  })";
+  EXPECT_EQ(Kernel::compile(source, "k").signature(), "k(unsigned int*, unsigned long)");
 }
 
 TEST(KernelSource, DeepNestingDoesNotOverflowTheStack) {

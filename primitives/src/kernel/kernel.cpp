@@ -39,6 +39,21 @@ std::shared_ptr<const Compiled> compile_for(Source source, int architecture) {
   return Compiler::shared().compile(source);
 }
 
+/// NVRTC reports a wrong name many times, in a file of its own that the caller has never seen.
+std::shared_ptr<const Compiled> compile_naming_kernels(const Source& source, int architecture) {
+  try {
+    return compile_for(source, architecture);
+  } catch (const NvrtcFailure& failure) {
+    constexpr std::string_view kError = ": error: ";
+    const std::string_view log = failure.what();
+    const std::size_t at = log.find(kError);
+    if (at == log.npos || !log.substr(log.rfind('\n', at) + 1).starts_with("__nv_name_map")) throw;
+    const std::string_view cause = log.substr(at + kError.size());
+    throw CompileError(message("name: is not one __global__ function of the source: ",
+                               cause.substr(0, cause.find('\n'))));
+  }
+}
+
 int default_architecture() {
   if constexpr (kHasCuda) {
     const std::vector<int>& gpus = survey_gpus().usable;
@@ -82,7 +97,7 @@ std::vector<Kernel> Kernel::compile_all(std::string_view source,
 
   const auto program = std::make_shared<Program>();
   program->architecture = default_architecture();
-  program->code = compile_for(whole, program->architecture);
+  program->code = compile_naming_kernels(whole, program->architecture);
   program->source = std::move(whole);
 
   const Compiled& code = *program->code;
