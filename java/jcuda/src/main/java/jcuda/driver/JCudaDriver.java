@@ -111,6 +111,11 @@ public final class JCudaDriver {
         () -> NativeDriver.primaryContext(ordinalOf(dev)));
   }
 
+  /** The context lives on, since the runtime API and the typed API may be using it. */
+  public static int cuDevicePrimaryCtxRelease(CUdevice dev) {
+    return call("cuDevicePrimaryCtxRelease", () -> existing(ordinalOf(dev)));
+  }
+
   public static int cuCtxDestroy(CUcontext ctx) {
     return call("cuCtxDestroy", () -> NativeDriver.destroyContext(handleOf(ctx, "ctx")));
   }

@@ -197,6 +197,21 @@ class JCudaDriverTest {
     assertEquals(32, value[0]);
   }
 
+  @Test
+  void primaryContextOutlivesItsRelease() {
+    CUcontext primary = new CUcontext();
+    cuDevicePrimaryCtxRetain(primary, device);
+    cuCtxPushCurrent(primary);
+    CUdeviceptr word = new CUdeviceptr();
+    cuMemAlloc(word, 4);
+    cuMemsetD32(word, 7, 1);
+    cuDevicePrimaryCtxRelease(device);
+    assertArrayEquals(new int[] {7}, read(word, 1));
+    cuMemFree(word);
+    cuCtxPopCurrent(null);
+    assertEquals(context, current());
+  }
+
   private static Pointer arguments(CUdeviceptr x) {
     return Pointer.to(Pointer.to(new int[] {3}), Pointer.to(x), Pointer.to(new long[] {10L << 32}));
   }
