@@ -71,6 +71,7 @@ void ScanPlan::run(ConstSpan input, Span output) const {
 }
 
 void ScanPlan::run(const HostArray& data) const {
+  refuse_while_recording("a call on host data");
   check_type("data", data.type(), config_.type);
   check_fits_memory(data.length());
   if (data.length() == 0) return;

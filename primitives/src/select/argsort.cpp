@@ -81,6 +81,7 @@ void ArgsortPlan::run(ConstSpan keys, Span indices) const {
 }
 
 void ArgsortPlan::run(const HostArray& keys, const HostArray& indices) const {
+  refuse_while_recording("a call on host data");
   check_arrays(config_, keys.type(), keys.length(), indices.type(), indices.length());
   if (keys.length() == 0) return;
   const Call call(device_);

@@ -97,6 +97,7 @@ void TopKPlan::run(ConstSpan keys, Span top_keys, Span indices) const {
 }
 
 void TopKPlan::run(const HostArray& keys, const HostArray& indices) const {
+  refuse_while_recording("a call on host data");
   check_arrays(config_, keys.type(), keys.length(), indices.type(), indices.length());
   if (config_.k == 0) return;
   const Call call(device_);

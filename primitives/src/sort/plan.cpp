@@ -143,6 +143,7 @@ void SortPlan::run_by_offsets(ConstSpan keys, ConstSpan values, ConstSpan offset
 }
 
 void SortPlan::run(const HostArray& keys) const {
+  refuse_while_recording("a call on host data");
   check_keys_alone(config_);
   check_type("keys", keys.type(), config_.key_type);
   whole_or_in_pieces(
@@ -152,6 +153,7 @@ void SortPlan::run(const HostArray& keys) const {
 }
 
 void SortPlan::run(const HostArray& keys, const HostArray& values) const {
+  refuse_while_recording("a call on host data");
   check_type("keys", keys.type(), config_.key_type);
   check_values(config_, values.type());
   check_length("values", values.length(), keys.length());
