@@ -1,0 +1,128 @@
+// A block first finds the range between its lowest and highest key. Keys that come in order have a
+// short one, which it then searches in shared memory.
+#include <cub/block/block_reduce.cuh>
+
+#include "search/backend.hpp"
+#include "search/cuda/searches.cuh"
+
+namespace upsweep::detail {
+namespace {
+
+constexpr unsigned kThreads = 256;
+constexpr unsigned kKeys = 4;
+constexpr unsigned kTile = kThreads * kKeys;
+/// Shared memory comes out of the L1 cache, on which the searches of unordered keys depend.
+constexpr unsigned kCached = 2 * kTile;
+
+template <class Bits>
+struct Extent {
+  Bits lowest;
+  Bits highest;
+
+  __device__ static Extent join(Extent a, Extent b) {
+    return {std::min(a.lowest, b.lowest), std::max(a.highest, b.highest)};
+  }
+};
+
+/// Several searches in step over [0, length): `found[k]` is the first `i` that fails `test(i, k)`.
+template <class Index, unsigned Searches, class Test>
+__device__ void each_first_failing(Index length, Index (&found)[Searches], Test test) {
+#pragma unroll
+  for (Index& place : found) place = 0;
+  for (Index left = length; left > 0; left /= 2) {
+#pragma unroll
+    for (unsigned k = 0; k < Searches; ++k) {
+      found[k] += test(found[k] + (left / 2), k) ? (left + 1) / 2 : 0;
+    }
+  }
+}
+
+/// Finds the first element whose code is at least the key's, plus `upper`.
+template <class Bits>
+__global__ void __launch_bounds__(kThreads)
+    find_bounds(KeyOrder<Bits> order, const Bits* sorted, std::size_t length, const Bits* keys,
+                std::size_t key_count, bool upper, IndexWriter indices) {
+  using BlockReduce = cub::BlockReduce<Extent<Bits>, kThreads>;
+  __shared__ typename BlockReduce::TempStorage storage;
+  __shared__ Extent<Bits> extent;
+  __shared__ std::size_t ends[2];
+  __shared__ Bits cache[kCached];
+
+  // An upper bound is the next code's lower bound. The highest code has no next, and is mended
+  // last.
+  const std::size_t first = (std::size_t{blockIdx.x} * kTile) + threadIdx.x;
+  Bits codes[kKeys];
+  unsigned beyond = 0;
+#pragma unroll
+  for (unsigned k = 0; k < kKeys; ++k) {
+    codes[k] = order.encode(keys[std::min(first + (k * kThreads), key_count - 1)]);
+    const auto next = static_cast<Bits>(codes[k] + upper);
+    beyond |= (next < codes[k]) << k;
+    codes[k] = std::max(codes[k], next);
+  }
+
+  std::size_t from = 0;
+  std::size_t to = length;
+  if (length > kCached) {
+    Extent<Bits> own{codes[0], codes[0]};
+#pragma unroll
+    for (const Bits code : codes) own = Extent<Bits>::join(own, {code, code});
+    own = BlockReduce(storage).Reduce(own, [](auto a, auto b) { return Extent<Bits>::join(a, b); });
+    if (threadIdx.x == 0) extent = own;
+    __syncthreads();
+    if (const unsigned warp = threadIdx.x / kWarpSize; warp < 2) {
+      const Bits code = warp == 0 ? extent.lowest : extent.highest;
+      const std::size_t end =
+          warp_first_failing(0, length, [&](auto i) { return order.encode(sorted[i]) < code; });
+      if (threadIdx.x % kWarpSize == 0) ends[warp] = end;
+    }
+    __syncthreads();
+    from = ends[0];
+    to = std::max(from, ends[1]);
+  }
+
+  const auto write = [&](const auto& found) {
+#pragma unroll
+    for (unsigned k = 0; k < kKeys; ++k) {
+      const std::size_t i = first + (k * kThreads);
+      if (i < key_count) indices.set(i, (beyond >> k & 1) != 0 ? length : from + found[k]);
+    }
+  };
+  if (to - from <= kCached) {
+    const auto cached = static_cast<unsigned>(to - from);
+    for (unsigned i = threadIdx.x; i < cached; i += kThreads) {
+      cache[i] = order.encode(sorted[from + i]);
+    }
+    __syncthreads();
+    unsigned found[kKeys];
+    each_first_failing(cached, found, [&](unsigned i, unsigned k) { return cache[i] < codes[k]; });
+    write(found);
+    return;
+  }
+  // Blocks that search the whole array probe the same places first, which so stay in the cache.
+  if (to - from > length / 16) {
+    from = 0;
+    to = length;
+  }
+  // One key after another: with more in flight, a search's last lines leave the L1 cache too soon.
+  std::size_t found[kKeys];
+#pragma unroll
+  for (unsigned k = 0; k < kKeys; ++k) {
+    found[k] = first_failing(std::size_t{0}, to - from,
+                             [&](auto i) { return order.encode(sorted[from + i]) < codes[k]; });
+  }
+  write(found);
+}
+
+}  // namespace
+
+void BoundBackend::cuda(CudaQueue& queue, ConstSpan sorted, ConstSpan keys, bool upper,
+                        IndexWriter indices) {
+  with_bits(sorted.type, [&]<class Bits>() {
+    launch(queue, find_bounds<Bits>, {.blocks = ceil_div(keys.length, kTile), .threads = kThreads},
+           KeyOrder<Bits>::of(sorted.type, false), sorted.as<Bits>(), sorted.length,
+           keys.as<Bits>(), keys.length, upper, indices);
+  });
+}
+
+}  // namespace upsweep::detail

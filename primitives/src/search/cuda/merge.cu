@@ -1,0 +1,171 @@
+// A merge by tiles of the result. Unlike CUB's, it stays inside its arrays if an input is unsorted,
+// and reports that.
+#include "search/backend.hpp"
+#include "search/cuda/searches.cuh"
+
+namespace upsweep::detail {
+namespace {
+
+constexpr unsigned kThreads = 256;
+/// Odd, so that threads meet in different banks of shared memory.
+template <class Bits>
+constexpr unsigned kItems = sizeof(Bits) == 8 ? 7 : 15;
+template <class Bits>
+constexpr unsigned kTile = kThreads * kItems<Bits>;
+/// Up to here, a launch that finds the tiles' splits costs more than it saves.
+constexpr std::size_t kMaxTilesAlone = 1024;
+
+struct Values {
+  const void* first;
+  const void* second;
+  void* merged;
+  unsigned bytes;
+};
+
+template <class Bits>
+__global__ void find_splits(MergePath<Bits> path, std::size_t tiles, std::size_t* splits) {
+  const std::size_t tile = (std::size_t{blockIdx.x} * kThreads) + threadIdx.x;
+  if (tile > tiles) return;
+  splits[tile] = path.split(std::min(tile * kTile<Bits>, path.first_length + path.second_length));
+}
+
+/// A tile's part of both inputs, as one array.
+struct Part {
+  std::size_t first_begin;
+  std::size_t second_begin;
+  unsigned first_length;
+  unsigned length;
+
+  /// Returns a function that reads the part's elements from arrays of `T`.
+  template <class T>
+  __device__ auto reader(const void* first, const void* second) const {
+    return [a = static_cast<const T*>(first) + first_begin,
+            b = static_cast<const T*>(second) + second_begin - first_length,
+            split = first_length](unsigned i) { return __ldg((i < split ? a : b) + i); };
+  }
+};
+
+template <class Value, unsigned Items>
+__device__ void move_values(const Values& values, const Part& part, const std::uint16_t* sources) {
+  Value* merged = static_cast<Value*>(values.merged) + part.first_begin + part.second_begin;
+  const auto read = part.reader<Value>(values.first, values.second);
+  Value moved[Items];
+#pragma unroll
+  for (unsigned k = 0; k < Items; ++k) {
+    const unsigned i = (k * kThreads) + threadIdx.x;
+    if (i < part.length) moved[k] = read(sources[i]);
+  }
+#pragma unroll
+  for (unsigned k = 0; k < Items; ++k) {
+    const unsigned i = (k * kThreads) + threadIdx.x;
+    if (i < part.length) merged[i] = moved[k];
+  }
+}
+
+template <class Bits>
+__global__ void __launch_bounds__(kThreads, 5)
+    merge_tiles(MergePath<Bits> path, const std::size_t* splits, Bits* merged, Values values,
+                Fault unsorted) {
+  constexpr unsigned kOwn = kItems<Bits>;
+  // A thread may look past the end of the tile.
+  __shared__ Bits codes[kTile<Bits> + kOwn + 1];
+  __shared__ std::uint16_t sources[kTile<Bits>];
+  __shared__ std::uint16_t thread_splits[kThreads];
+  __shared__ std::size_t own_splits[2];
+
+  const std::size_t begin = std::size_t{blockIdx.x} * kTile<Bits>;
+  const std::size_t end = std::min(begin + kTile<Bits>, path.first_length + path.second_length);
+  if (splits == nullptr) {
+    if (const unsigned warp = threadIdx.x / kWarpSize; warp < 2) {
+      const std::size_t split = path.split(warp == 0 ? begin : end, [](auto... arguments) {
+        return warp_first_failing(arguments...);
+      });
+      if (threadIdx.x % kWarpSize == 0) own_splits[warp] = split;
+    }
+    __syncthreads();
+  }
+  const std::size_t* ends = splits == nullptr ? own_splits : splits + blockIdx.x;
+  const std::size_t first_begin = ends[0];
+  const std::size_t first_length = ends[1] - first_begin;
+  if (first_length > end - begin) return unsorted.raise();
+  const Part part{first_begin, begin - first_begin, static_cast<unsigned>(first_length),
+                  static_cast<unsigned>(end - begin)};
+
+  const auto read = part.reader<Bits>(path.first, path.second);
+  Bits own[kOwn] = {};
+#pragma unroll
+  for (unsigned k = 0; k < kOwn; ++k) {
+    if (const unsigned i = (k * kThreads) + threadIdx.x; i < part.length) own[k] = read(i);
+  }
+  // What each input holds just before the tile, to check the order across the seams.
+  Bits before = 0;
+  if (threadIdx.x == 0 && part.first_begin > 0) {
+    before = path.order.encode(path.first[part.first_begin - 1]);
+  } else if (threadIdx.x == 1 && part.second_begin > 0) {
+    before = path.order.encode(path.second[part.second_begin - 1]);
+  }
+#pragma unroll
+  for (unsigned k = 0; k < kOwn; ++k)
+    codes[(k * kThreads) + threadIdx.x] = path.order.encode(own[k]);
+  __syncthreads();
+
+  const unsigned taken = std::min(threadIdx.x * kOwn, part.length);
+  bool ascends = threadIdx.x > 1 || (before <= codes[0] && (part.first_length == part.length ||
+                                                            before <= codes[part.first_length]));
+  unsigned i = first_failing(
+      taken - std::min(taken, part.length - part.first_length), std::min(taken, part.first_length),
+      [&](unsigned place) { return codes[place] <= codes[part.first_length + taken - 1 - place]; });
+  unsigned j = part.first_length + taken - i;
+  thread_splits[threadIdx.x] = i;
+  Bits a = codes[i];
+  Bits b = codes[j];
+  Bits previous = 0;
+#pragma unroll
+  for (unsigned k = 0; k <= kOwn; ++k) {
+    const bool from_first = j >= part.length || (i < part.first_length && a <= b);
+    const Bits code = from_first ? a : b;
+    ascends &= previous <= code || taken + k >= part.length;
+    if (k == kOwn) break;  // that was the next thread's first
+    own[k] = previous = code;
+    if (values.bytes != 0) sources[(threadIdx.x * kOwn) + k] = from_first ? i : j;
+    const Bits next = codes[from_first ? ++i : ++j];
+    a = from_first ? next : a;
+    b = from_first ? b : next;
+  }
+  __syncthreads();
+  // If the threads' shares join up and the result ascends, then so do the inputs.
+  ascends &= taken + kOwn >= part.length || i == thread_splits[threadIdx.x + 1];
+  if (!ascends) unsorted.raise();
+#pragma unroll
+  for (unsigned k = 0; k < kOwn; ++k) codes[(threadIdx.x * kOwn) + k] = own[k];
+  __syncthreads();
+#pragma unroll
+  for (unsigned k = 0; k < kOwn; ++k) {
+    const unsigned place = (k * kThreads) + threadIdx.x;
+    if (place < part.length) merged[begin + place] = path.order.decode(codes[place]);
+  }
+  if (values.bytes == 4) move_values<std::uint32_t, kOwn>(values, part, sources);
+  if (values.bytes == 8) move_values<std::uint64_t, kOwn>(values, part, sources);
+}
+
+}  // namespace
+
+void MergeBackend::cuda(CudaQueue& queue, const MergeJob& job) {
+  with_bits(job.keys.type, [&]<class Bits>() {
+    const MergePath<Bits> path(job);
+    const std::size_t tiles = ceil_div(job.keys.length, kTile<Bits>);
+    std::size_t* splits = nullptr;
+    if (tiles > kMaxTilesAlone) {
+      splits = static_cast<std::size_t*>(queue.shared_scratch((tiles + 1) * sizeof(std::size_t)));
+      launch(queue, find_splits<Bits>,
+             {.blocks = ceil_div(tiles + 1, kThreads), .threads = kThreads}, path, tiles, splits);
+    }
+    const auto bytes = static_cast<unsigned>(job.values.length > 0 ? size_of(job.values.type) : 0);
+    launch(queue, merge_tiles<Bits>, {.blocks = tiles, .threads = kThreads}, path, splits,
+           job.keys.as<Bits>(),
+           Values{job.first_values.data, job.second_values.data, job.values.data, bytes},
+           queue.fault(MergeJob::kUnsorted));
+  });
+}
+
+}  // namespace upsweep::detail
