@@ -6,6 +6,7 @@
 #include "strings.hpp"
 #include "upsweep/errors.hpp"
 #include "upsweep/kernel.hpp"
+#include "upsweep/recording.hpp"
 #include "upsweep/streaming.hpp"
 
 namespace upsweep::jni {
@@ -18,6 +19,7 @@ bool is(const std::exception& error) {
 
 const char* java_class_for(const std::exception& error) {
   if (is<InvalidArgument>(error)) return "java/lang/IllegalArgumentException";
+  if (is<NotRecordable>(error)) return "java/lang/IllegalStateException";
   if (is<BadIndex>(error)) return "io/upsweep/BadIndexException";
   if (is<OutOfMemory>(error) || is<std::bad_alloc>(error)) return "io/upsweep/OutOfMemoryException";
   if (is<DeviceUnavailable>(error)) return "io/upsweep/DeviceUnavailableException";

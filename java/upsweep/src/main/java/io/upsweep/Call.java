@@ -2,18 +2,23 @@ package io.upsweep;
 
 import io.upsweep.internal.NativeDevice;
 import io.upsweep.internal.NativeSpan;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * The right to call into a device's natives, which one thread has at a time. What it hands out
- * stays valid until it is closed. Each device has one, used again for every call; calls do not
- * nest.
+ * stays valid until it is closed. Each device has one, used again for every call; calls nest only
+ * inside a recording.
  */
 final class Call implements AutoCloseable {
   private final Device device;
   private final long address;
   private final ReentrantLock lock = new ReentrantLock();
   final PlanCache plans;
+
+  /** The arrays that the recording in progress has used, or null. */
+  private Set<DeviceArray> recorded;
 
   Call(Device device, long address, boolean keepsLatestPlan) {
     this.device = device;
@@ -31,7 +36,24 @@ final class Call implements AutoCloseable {
   }
 
   NativeSpan span(String name, DeviceArray array) {
-    return Checks.notNull(name, array).view.admit(name, device);
+    NativeSpan span = Checks.notNull(name, array).view.admit(name, device);
+    if (recorded != null) {
+      recorded.add(array);
+    }
+    return span;
+  }
+
+  /** Returns a set that collects the arrays of all calls until {@link #stopRecording}. */
+  Set<DeviceArray> startRecording() {
+    if (recorded != null) {
+      throw new IllegalStateException("another recording cannot be recorded");
+    }
+    recorded = new HashSet<>();
+    return recorded;
+  }
+
+  void stopRecording() {
+    recorded = null;
   }
 
   /** Takes ownership of a native object that this call made. */

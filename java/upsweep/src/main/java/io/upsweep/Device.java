@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Where work runs: one stream of a GPU, or the CPU's cores. It owns the arrays, plans, matrices and
@@ -108,6 +109,17 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
       checkOpen();
       return ledger.begin();
     }
+  }
+
+  /**
+   * Runs {@code calls}, whose calls on this device take effect as usual and are also recorded.
+   * Other threads' calls on this device wait meanwhile.
+   *
+   * @throws IllegalStateException from a call that cannot be replayed: one that copies to or from
+   *     the host, waits, or runs on another device
+   */
+  public Recording record(Runnable calls) {
+    return Recording.of(this, calls);
   }
 
   /** Returns whether this is a GPU. */
@@ -351,6 +363,18 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
       ledger.add(fork);
       return fork;
     }
+  }
+
+  /** Has {@code writer} fill an array of one element, waits, and returns the element. */
+  Number await(Type type, Consumer<DeviceArray> writer) {
+    try (DeviceArray result = zeros(type, 1)) {
+      writer.accept(result);
+      return result.boxed(0);
+    }
+  }
+
+  long awaitLong(Consumer<LongArray> writer) {
+    return await(Type.LONG, result -> writer.accept((LongArray) result)).longValue();
   }
 
   long cachedBytes() {

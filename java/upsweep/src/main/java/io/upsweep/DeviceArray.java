@@ -4,7 +4,7 @@ import io.upsweep.internal.NativeDevice;
 import io.upsweep.internal.NativeMemory;
 
 /** An array in a device's memory, of any element type. {@link Device} makes them. */
-public abstract sealed class DeviceArray implements AutoCloseable permits TypedArray {
+public abstract sealed class DeviceArray extends Expr implements AutoCloseable permits TypedArray {
   final View view;
   private final Type type;
 
@@ -44,6 +44,29 @@ public abstract sealed class DeviceArray implements AutoCloseable permits TypedA
    * closing, and dies with this array.
    */
   public abstract DeviceArray slice(long from, long to);
+
+  /**
+   * Returns the elements at the given indices. An index outside this array is a {@link
+   * BadIndexException}.
+   */
+  public final Expr at(Expr indices) {
+    return Formula.of(Formula.Function.AT, this, Checks.notNull("indices", indices));
+  }
+
+  /**
+   * Evaluates {@code values} at every index, and converts as a cast does. They may read this array,
+   * but not through {@link #at}.
+   */
+  public final void assign(Expr values) {
+    try (Call call = device().call()) {
+      Encoder.encode(call, "values", values).assign(call.device(), call.span("array", this));
+    }
+  }
+
+  /** Fills this array with a constant, converted as a cast does. */
+  public final void assign(Number value) {
+    assign(Expr.of(value));
+  }
 
   /** Copies an array of the same type and length, on this device or one it was forked from. */
   public final void copyFrom(DeviceArray source) {

@@ -4,7 +4,8 @@ package io.upsweep;
  * The one-call forms of the primitives, which every {@link Device} has. They cover the common
  * cases; {@link #cached} gives every option and way to run.
  */
-public sealed interface Primitives extends SegmentPrimitives permits Device {
+public sealed interface Primitives extends ExprPrimitives, SearchPrimitives, SegmentPrimitives
+    permits Device {
   /**
    * Returns a plan that needs no capacity and no closing. Each run borrows from the device's cache,
    * which holds at most 32 plans and 256 MiB, and which scopes leave alone.

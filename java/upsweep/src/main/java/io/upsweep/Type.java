@@ -1,5 +1,7 @@
 package io.upsweep;
 
+import java.util.Arrays;
+
 /** Element types. Integers are signed unless an operation is made {@code unsigned()}. */
 public enum Type {
   /** {@code byte}. */
@@ -31,6 +33,10 @@ public enum Type {
   /** Returns the size of one element. */
   public int bytes() {
     return bytes;
+  }
+
+  static Type withCode(int code) {
+    return Arrays.stream(values()).filter(type -> type.code == code).findFirst().orElseThrow();
   }
 
   boolean isFloat() {

@@ -1,0 +1,58 @@
+package io.upsweep;
+
+import io.upsweep.internal.NativeRecording;
+import java.util.Set;
+
+/**
+ * A sequence of calls that is replayed as a whole: on a GPU, as one CUDA graph. {@link
+ * Device#record} makes them.
+ */
+public final class Recording implements AutoCloseable {
+  private final Handle handle;
+  private final DeviceArray[] arrays;
+
+  private Recording(Handle handle, Set<DeviceArray> arrays) {
+    this.handle = handle;
+    this.arrays = arrays.toArray(new DeviceArray[0]);
+  }
+
+  static Recording of(Device device, Runnable calls) {
+    Checks.notNull("calls", calls);
+    try (Call call = device.call()) {
+      Set<DeviceArray> arrays = call.startRecording();
+      long recording;
+      try {
+        recording = NativeRecording.record(call.device(), calls);
+      } finally {
+        call.stopRecording();
+      }
+      if (device.isClosed()) {
+        call.free(recording);
+        throw Checks.closed("device");
+      }
+      return new Recording(call.adopt(recording), arrays);
+    }
+  }
+
+  /**
+   * Makes the calls again, without waiting. They have the same arrays and constants, and work on
+   * what the arrays now hold. The Java code around them does not run again.
+   *
+   * @throws IllegalStateException if one of the arrays has been closed
+   */
+  public void replay() {
+    try (Call call = handle.device.call()) {
+      long recording = handle.admit("recording", handle.device);
+      for (DeviceArray array : arrays) {
+        call.span("a recorded array", array);
+      }
+      NativeRecording.replay(recording);
+    }
+  }
+
+  /** Frees the recording, after any replay in progress. Closing again does nothing. */
+  @Override
+  public void close() {
+    handle.close();
+  }
+}
