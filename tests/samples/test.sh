@@ -18,6 +18,22 @@ echo "== A lambda from the source launcher, whose classes are in no file"
 sample samples/Waves.java >"$work/waves"
 grep -E '^On the (GPU|CPU: (there is no GPU|the device setting))' "$work/waves"
 
+if [[ -d ${UPSWEEP_DATA:-}/matrices ]]; then
+  echo "== Jobs on matrices of the SuiteSparse collection"
+  sample ConjugateGradient "$UPSWEEP_DATA/matrices/bcsstk28.mtx.gz"
+  sample PageRank "$UPSWEEP_DATA/matrices/ca-GrQc.mtx.gz"
+  sample BreadthFirstSearch "$UPSWEEP_DATA/matrices/usroads.mtx.gz"
+else
+  echo "== Skipped the jobs on matrices of the SuiteSparse collection: UPSWEEP_DATA is not set"
+fi
+
+echo "== A system that conjugate gradients cannot solve"
+printf '%s\n' '%%MatrixMarket matrix coordinate real general' '2 2 2' '1 2 1' '2 1 1' >"$work/swap.mtx"
+if sample ConjugateGradient "$work/swap.mtx" 2>"$work/error"; then
+  exit 1
+fi
+grep "positive definite" "$work/error"
+
 echo "== Every way to write a number"
 cat >"$work/numbers.mtx" <<'END'
 %%MatrixMarket matrix coordinate real general
