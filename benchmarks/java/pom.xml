@@ -52,7 +52,7 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <compilerArgs combine.children="append">
-            <arg>-Xlint:-processing</arg>
+            <arg>-Xlint:-processing,-try</arg>
           </compilerArgs>
           <annotationProcessorPaths>
             <path>
@@ -62,6 +62,26 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+        <executions>
+          <!-- The group "jobs" times the samples themselves. -->
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.sourceDirectory}</root>
+                <root>${project.basedir}/../../samples</root>
+              </compileSourceRoots>
+              <includes>
+                <include>io/**/*.java</include>
+                <include>BreadthFirstSearch.java</include>
+                <include>ConjugateGradient.java</include>
+                <include>GroupByTopK.java</include>
+                <include>PageRank.java</include>
+                <include>SortMergeJoin.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -8,8 +8,13 @@ import java.util.function.BooleanSupplier;
  *
  * @param peers of which the fastest counts; empty where the peer is measured in C++
  * @param check whether the results are right, asked after ours and any one peer have run
+ * @param note shown beside the figures
  */
-record Contest(Contender ours, List<Contender> peers, BooleanSupplier check) {
+record Contest(Contender ours, List<Contender> peers, BooleanSupplier check, String note) {
+  Contest(Contender ours, List<Contender> peers, BooleanSupplier check) {
+    this(ours, peers, check, "");
+  }
+
   /** Runs every contender once, and throws if a result is wrong. */
   void verify() {
     ours.play();

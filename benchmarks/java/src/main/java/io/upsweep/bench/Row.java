@@ -48,6 +48,7 @@ record Row(String id, double peerUs, double oursUs, double floorUs, String peer,
   /** This call from Java, against the peer that {@code cpp} measured for the same work. */
   Row beside(Row cpp) {
     String cost = Table.format("%+.1f us over C++", oursUs - cpp.oursUs);
-    return new Row(id, cpp.peerUs, oursUs, cpp.floorUs, cpp.peer, cost);
+    return new Row(
+        id, cpp.peerUs, oursUs, cpp.floorUs, cpp.peer, note.isEmpty() ? cost : cost + "; " + note);
   }
 }

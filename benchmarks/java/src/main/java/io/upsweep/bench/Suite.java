@@ -29,7 +29,8 @@ enum Suite {
       CallCases::all,
       LambdaCases::onGpu,
       HeapLambdaCases::onGpu,
-      AgentCases::onGpu);
+      AgentCases::onGpu,
+      JobCases::all);
 
   private static final int REHEARSAL_LENGTH = 1 << 17;
   private static final Duration REHEARSAL = Duration.ofSeconds(2);
@@ -121,7 +122,9 @@ enum Suite {
     for (int peer = 1; peer < all.size(); peer++) {
       fastest = medians[peer] < medians[fastest] ? peer : fastest;
     }
-    Row row = new Row(timed.id(), medians[fastest], medians[0], 0, all.get(fastest).name(), "");
+    Row row =
+        new Row(
+            timed.id(), medians[fastest], medians[0], 0, all.get(fastest).name(), contest.note());
     System.out.println(row.line());
   }
 

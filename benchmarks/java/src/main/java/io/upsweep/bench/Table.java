@@ -36,6 +36,7 @@ final class Table {
           entry("heap-any-size", 2.0),
           entry("streamed-sort", 3.0),
           entry("lambda", 1.0),
+          entry("jobs", 2.0),
           entry("cpu-sort", 3.0),
           entry("cpu-scan-spmv", 1.5));
 

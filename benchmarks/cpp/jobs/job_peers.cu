@@ -1,0 +1,211 @@
+#include "jobs/job_peers.hpp"
+
+#include <thrust/binary_search.h>
+#include <thrust/copy.h>
+#include <thrust/inner_product.h>
+#include <thrust/iterator/constant_iterator.h>
+#include <thrust/scan.h>
+#include <thrust/sequence.h>
+#include <thrust/sort.h>
+#include <thrust/transform_reduce.h>
+
+#include <deque>
+#include <memory>
+
+#include "jobs/thrust.cuh"
+#include "spmv/peer.hpp"
+
+namespace upsweep::bench {
+namespace {
+
+/// What a job keeps between its runs.
+struct Workspace {
+  CachingAllocator cache;
+  std::deque<Array> arrays;
+
+  template <class T>
+  T* take(std::size_t length) {
+    return arrays.emplace_back(gpu().allocate(type_of<T>, length)).span().template as<T>();
+  }
+};
+
+int read(const int* element) { return gpu().to_vector<int>({element, 1})[0]; }
+
+/// The run that element `i` lies in, given where the runs end.
+__device__ int owner_of(int i, const int* ends, int runs) {
+  return static_cast<int>(thrust::upper_bound(thrust::seq, ends, ends + runs, i) - ends);
+}
+
+/// Runs `job(multiply)` with each of cuSPARSE's ways to compute y = A x.
+template <class Job>
+std::vector<Peer> with_cusparse(Csr& a, double* x, double* y, Job job) {
+  const std::size_t n = a.offsets.length() - 1;
+  std::vector<Peer> peers = cusparse_peers({a.offsets, a.columns, a.values, {x, n}, {y, n}});
+  for (Peer& peer : peers)
+    peer = {"Thrust, " + peer.name, [=, multiply = peer.run] { job(multiply); }};
+  return peers;
+}
+
+}  // namespace
+
+namespace peer {
+
+std::vector<Peer> conjugate_gradient(Csr& a, ConstSpan diagonal, ConstSpan b_span, Span x_span,
+                                     int steps) {
+  const auto work = std::make_shared<Workspace>();
+  const auto n = static_cast<int>(x_span.length);
+  const double* d = diagonal.as<double>();
+  const double* b = b_span.as<double>();
+  double* x = x_span.as<double>();
+  double* r = work->take<double>(n);
+  double* p = work->take<double>(n);
+  double* ap = work->take<double>(n);
+  return with_cusparse(a, p, ap, [=](const Action& multiply) {
+    const auto r_dot_z = [&] {
+      return thrust::transform_reduce(
+          work->cache.policy(), kIndex, kIndex + n,
+          [=] __device__(int i) -> double { return r[i] * (r[i] / d[i]); }, 0.0,
+          cuda::std::plus<double>());
+    };
+    thrust::for_each_n(policy(), kIndex, n, [=] __device__(int i) {
+      const double rest = b[i];
+      p[i] = rest / d[i];
+      x[i] = 0;
+      r[i] = rest;
+    });
+    double rz = r_dot_z();
+    for (int step = 0; step < steps; ++step) {
+      multiply();
+      const double alpha = rz / thrust::inner_product(work->cache.policy(), p, p + n, ap, 0.0);
+      thrust::for_each_n(policy(), kIndex, n, [=] __device__(int i) { r[i] -= alpha * ap[i]; });
+      const double previous = std::exchange(rz, r_dot_z());
+      const double beta = rz / previous;
+      thrust::for_each_n(policy(), kIndex, n, [=] __device__(int i) {
+        const double direction = p[i];
+        const double z = r[i] / d[i];
+        x[i] += alpha * direction;
+        p[i] = z + (beta * direction);
+      });
+    }
+  });
+}
+
+std::vector<Peer> page_rank(Csr& incoming, ConstSpan link_counts, Span rank_span, int steps) {
+  const auto work = std::make_shared<Workspace>();
+  const auto n = static_cast<int>(rank_span.length);
+  const int* links = link_counts.as<int>();
+  double* ranks = rank_span.as<double>();
+  double* shares = work->take<double>(n);
+  double* received = work->take<double>(n);
+  return with_cusparse(incoming, shares, received, [=](const Action& multiply) {
+    thrust::fill_n(policy(), ranks, n, 1.0 / n);
+    for (int step = 0; step < steps; ++step) {
+      thrust::for_each_n(policy(), kIndex, n,
+                         [=] __device__(int i) { shares[i] = ranks[i] / max(links[i], 1); });
+      const double stranded = thrust::transform_reduce(
+          work->cache.policy(), kIndex, kIndex + n,
+          [=] __device__(int i) -> double { return links[i] == 0 ? ranks[i] : 0; }, 0.0,
+          cuda::std::plus<double>());
+      multiply();
+      const double base = ((stranded * kDamping) + (1 - kDamping)) / n;
+      thrust::for_each_n(policy(), kIndex, n,
+                         [=] __device__(int i) { ranks[i] = (received[i] * kDamping) + base; });
+    }
+  });
+}
+
+Peer breadth_first_search(const Csr& graph, Span distance_span) {
+  const auto work = std::make_shared<Workspace>();
+  const int* offsets = graph.offsets.span().as<int>();
+  const int* targets = graph.columns.span().as<int>();
+  const std::size_t n = distance_span.length;
+  int* distances = distance_span.as<int>();
+  int* frontier = work->take<int>(n);
+  int* ends = work->take<int>(n);
+  int* claimed = work->take<int>(graph.columns.length());
+  const auto degrees = thrust::make_transform_iterator(
+      frontier, cuda::proclaim_return_type<int>(
+                    [=] __device__(int vertex) { return offsets[vertex + 1] - offsets[vertex]; }));
+  return {"Thrust", [=] {
+            thrust::for_each_n(policy(), kIndex, n, [=] __device__(int i) {
+              distances[i] = i == 0 ? 0 : kUnreached;
+              if (i == 0) frontier[0] = 0;
+            });
+            for (int level = 1, size = 1; size > 0; ++level) {
+              thrust::inclusive_scan(work->cache.policy(), degrees, degrees + size, ends);
+              const int edges = read(ends + size - 1);
+              thrust::for_each_n(policy(), kIndex, edges, [=] __device__(int i) {
+                const int owner = owner_of(i, ends, size);
+                const int to = targets[offsets[frontier[owner] + 1] - (ends[owner] - i)];
+                const bool first =
+                    distances[to] > level && atomicMin(distances + to, level) > level;
+                claimed[i] = first ? to : -1;
+              });
+              size = static_cast<int>(thrust::copy_if(work->cache.policy(), claimed,
+                                                      claimed + edges, frontier,
+                                                      [] __device__(int to) { return to >= 0; }) -
+                                      frontier);
+            }
+          }};
+}
+
+Peer group_by(Span key_span, Span value_span, Span group_keys, Span size_span, Span largest_span) {
+  const auto work = std::make_shared<Workspace>();
+  const std::size_t n = key_span.length;
+  int* keys = key_span.as<int>();
+  float* values = value_span.as<float>();
+  int* sizes = size_span.as<int>();
+  float* largest = largest_span.as<float>();
+  int* ends = work->take<int>(size_span.length);
+  return {"Thrust", [=] {
+            const auto cached = work->cache.policy();
+            thrust::sort_by_key(cached, values, values + n, keys);
+            thrust::stable_sort_by_key(cached, keys, keys + n, values);
+            const auto groups =
+                thrust::reduce_by_key(cached, keys, keys + n, thrust::make_constant_iterator(1),
+                                      group_keys.as<int>(), sizes)
+                    .second -
+                sizes;
+            thrust::inclusive_scan(cached, sizes, sizes + groups, ends);
+            thrust::for_each_n(policy(), kIndex, groups * kLargestPerGroup, [=] __device__(int i) {
+              const int group = i / kLargestPerGroup;
+              const int rank = i % kLargestPerGroup;
+              largest[i] = rank < sizes[group] ? values[ends[group] - 1 - rank] : NAN;
+            });
+          }};
+}
+
+Peer join(Span left_span, Span right_span, Span left_row_span, Span right_row_span) {
+  const auto work = std::make_shared<Workspace>();
+  const auto n = static_cast<int>(left_span.length);
+  const auto m = static_cast<int>(right_span.length);
+  auto* left = left_span.as<std::int64_t>();
+  auto* right = right_span.as<std::int64_t>();
+  int* left_rows = left_row_span.as<int>();
+  int* right_rows = right_row_span.as<int>();
+  int* left_order = work->take<int>(n);
+  int* right_order = work->take<int>(m);
+  int* from = work->take<int>(n);
+  int* to = work->take<int>(n);
+  int* ends = work->take<int>(n);
+  const auto matches = thrust::make_transform_iterator(
+      kIndex, cuda::proclaim_return_type<int>([=] __device__(int i) { return to[i] - from[i]; }));
+  return {"Thrust", [=] {
+            const auto cached = work->cache.policy();
+            thrust::sequence(cached, left_order, left_order + n);
+            thrust::sequence(cached, right_order, right_order + m);
+            thrust::stable_sort_by_key(cached, left, left + n, left_order);
+            thrust::stable_sort_by_key(cached, right, right + m, right_order);
+            thrust::lower_bound(cached, right, right + m, left, left + n, from);
+            thrust::upper_bound(cached, right, right + m, left, left + n, to);
+            thrust::inclusive_scan(cached, matches, matches + n, ends);
+            thrust::for_each_n(policy(), kIndex, read(ends + n - 1), [=] __device__(int i) {
+              const int place = owner_of(i, ends, n);
+              left_rows[i] = left_order[place];
+              right_rows[i] = right_order[to[place] - (ends[place] - i)];
+            });
+          }};
+}
+
+}  // namespace peer
+}  // namespace upsweep::bench

@@ -1,0 +1,121 @@
+#include "jobs/jobs.hpp"
+
+#include <cmath>
+
+#include "jobs/inputs.hpp"
+#include "jobs/job_peers.hpp"
+
+namespace upsweep::bench {
+namespace {
+
+Array doubles(std::size_t length) { return gpu().zeros(Type::f64, length); }
+Array ints(std::size_t length) { return gpu().zeros(Type::i32, length); }
+Array count() { return gpu().zeros(Type::i64, 1); }
+std::size_t read(ConstSpan count) { return gpu().to_vector<std::size_t>(count)[0]; }
+
+void repeat(int steps, const Action& calls) {
+  const Recording step(gpu(), calls);
+  for (int i = 1; i < steps; ++i) step.replay();
+}
+
+Array sort_rows(Span keys) {
+  Array rows = evaluate(Type::i32, keys.length, Expr::index());
+  SortPlan(gpu(), {.key_type = keys.type, .value_bytes = 4}, keys.length)
+      .run(keys, rows, keys, rows);
+  return rows;
+}
+
+}  // namespace
+
+void conjugate_gradient(const SparseMatrix& a, ConstSpan b, Span x, int steps) {
+  Array diagonal = doubles(x.length);
+  a.diagonal(diagonal);
+  Array r = evaluate(Type::f64, x.length, b);
+  const Expr z = Expr(r) / diagonal;
+  Array p = evaluate(Type::f64, x.length, z);
+  Array ap = doubles(x.length);
+  Array pap = doubles(1);
+  Array rz = doubles(1);
+  Array next_rz = doubles(1);
+  const Expr alpha = Expr(rz) / pap;
+  const Expr beta = Expr(next_rz) / rz;
+  assign(gpu(), 0, x);
+  dot(gpu(), r, z, rz);
+  repeat(steps, [&] {
+    a.multiply(p, ap);
+    dot(gpu(), p, ap, pap);
+    assign(gpu(), r - (alpha * ap), r);
+    dot(gpu(), r, z, next_rz);
+    assign(gpu(), x + (alpha * p), x);
+    assign(gpu(), z + (beta * p), p);
+    assign(gpu(), next_rz, rz);
+  });
+}
+
+void page_rank(const SparseMatrix& incoming, ConstSpan link_counts, Span ranks, int steps) {
+  const auto n = static_cast<double>(ranks.length);
+  Array shares = doubles(ranks.length);
+  Array received = doubles(ranks.length);
+  Array stranded = doubles(1);
+  assign(gpu(), 1 / n, ranks);
+  repeat(steps, [&] {
+    assign(gpu(), ranks / Expr(Expr::Binary::max, link_counts, 1), shares);
+    reduce(gpu(), Expr::where(link_counts, 0, ranks), stranded, Op::sum);
+    incoming.multiply(shares, received);
+    assign(gpu(), ((received + (Expr(stranded) / n)) * kDamping) + ((1 - kDamping) / n), ranks);
+  });
+}
+
+void breadth_first_search(ConstSpan offsets, ConstSpan targets, Span distances) {
+  const CompactPlan plan(gpu(), {}, targets.length);
+  Array frontier = ints(distances.length);
+  Array edges = ints(targets.length);
+  Array frontier_size = evaluate(Type::i64, 1, 1);
+  Array edge_count = count();
+  Array level = ints(1);
+  const Expr vertex = Expr(frontier).first(frontier_size);
+  const Expr neighbor = Expr::at(targets, Expr(edges).first(edge_count));
+  assign(gpu(), Expr::where(Expr::index(), kUnreached, 0), distances);
+  const Recording step(gpu(), [&] {
+    assign(gpu(), Expr(level) + 1, level);
+    ranges(gpu(), Expr::at(offsets, vertex), Expr::at(offsets, vertex + 1), edges, edge_count);
+    relax(plan, level, neighbor, distances, frontier, frontier_size);
+  });
+  while (read(frontier_size) > 0) {
+    for (int i = 0; i < 8; ++i) step.replay();
+  }
+}
+
+void group_by(Span keys, Span values, Span group_keys, Span sizes, Span largest) {
+  SortPlan(gpu(), {.value_bytes = 4}, keys.length).run(keys, values, keys, values);
+  Array group_count = count();
+  CompactPlan(gpu(), {}, keys.length).run_length_encode(keys, group_keys, sizes, group_count);
+  const std::size_t groups = read(group_count);
+  Array offsets = ints(groups + 1);
+  ScanPlan(gpu(), {}, groups).run(sizes.slice(0, groups), offsets.span().slice(1, groups + 1));
+  SortPlan(gpu(), {.key_type = Type::f32, .descending = true}, keys.length)
+      .run_by_offsets(values, offsets, values);
+  const Expr group = Expr::index() / kLargestPerGroup;
+  const Expr rank = Expr::index() % kLargestPerGroup;
+  const Expr value = Expr::at(values, Expr::at(offsets, group) + rank);
+  assign(gpu(), Expr::where(rank < Expr::at(sizes, group), value, NAN),
+         largest.slice(0, groups * kLargestPerGroup));
+}
+
+void join(Span left, Span right, Span left_rows, Span right_rows) {
+  const Array left_order = sort_rows(left);
+  const Array right_order = sort_rows(right);
+  Array from = ints(left.length);
+  Array to = ints(left.length);
+  lower_bound(gpu(), right, left, from);
+  upper_bound(gpu(), right, left, to);
+  Array pair_count = count();
+  expand(gpu(), Expr(to) - from, left_rows, right_rows, pair_count);
+  const std::size_t pairs = read(pair_count);
+  const Span places = left_rows.slice(0, pairs);
+  const Span ranks = right_rows.slice(0, pairs);
+  assign(gpu(), Expr::at(right_order, Expr::at(from, places) + ranks), ranks);
+  assign(gpu(), Expr::at(left_order, places), places);
+}
+
+}  // namespace upsweep::bench

@@ -1,0 +1,14 @@
+// The jobs of samples/ in C++, call for call. They check the peers, and show what Java adds.
+#pragma once
+
+#include "upsweep/upsweep.hpp"
+
+namespace upsweep::bench {
+
+void conjugate_gradient(const SparseMatrix& a, ConstSpan b, Span x, int steps);
+void page_rank(const SparseMatrix& incoming, ConstSpan link_counts, Span ranks, int steps);
+void breadth_first_search(ConstSpan offsets, ConstSpan targets, Span distances);
+void group_by(Span keys, Span values, Span group_keys, Span sizes, Span largest);
+void join(Span left, Span right, Span left_rows, Span right_rows);
+
+}  // namespace upsweep::bench
