@@ -47,7 +47,8 @@ final class LambdaCases {
 
   static List<Case> onGpu() {
     List<Case> cases = new ArrayList<>();
-    for (int length : new int[] {1 << 10, 1 << 20, 1 << 24, 1 << 28}) {
+    // The shortest come last, as they depend most on the JIT having finished.
+    for (int length : new int[] {1 << 20, 1 << 24, 1 << 28, 1 << 10}) {
       String group = length < 1 << 20 ? "floor" : "lambda";
       cases.add(new Case(group, "lambda a x + y", length, on(LambdaCases::map)));
       cases.add(new Case(group, "lambda 5-point stencil", length, on(LambdaCases::stencil)));

@@ -1,6 +1,7 @@
 package io.upsweep.lambda;
 
 import io.upsweep.internal.Core;
+import java.util.function.IntConsumer;
 
 /**
  * A job on the JVM's threads. A fold's chunks depend on its length alone, so float sums have the
@@ -14,6 +15,9 @@ final class CpuRun {
   private static final int MAX_CHUNKS = 4096;
   private static final int USUAL_CHUNK = 1 << 16;
   private static final int MAX_CHUNK = 1 << 30;
+
+  /** A short loop seems long among helpers, so the guess sinks until it is tried alone again. */
+  private static final float DECAY = 0.9f;
 
   private final Job job;
   private final Serial serial;
@@ -51,11 +55,9 @@ final class CpuRun {
       }
       case SCAN -> {
         Long[] carries = runningTotals(chunks - 1);
-        Crew.run(
-            session, threads, chunks, k -> serial.scan(job, firstOf(k), countOf(k), carries[k]));
+        forChunks(chunks, k -> serial.scan(job, firstOf(k), countOf(k), carries[k]));
       }
-      default ->
-          Crew.run(session, threads, chunks, k -> serial.forEach(job, firstOf(k), countOf(k)));
+      default -> forChunks(chunks, k -> serial.forEach(job, firstOf(k), countOf(k)));
     }
     return 0;
   }
@@ -64,8 +66,7 @@ final class CpuRun {
   private Long[] runningTotals(int count) {
     Long[] totals = new Long[count + 1];
     totals[0] = job.initial();
-    Crew.run(
-        session, threads, count, k -> totals[k + 1] = serial.fold(job, firstOf(k), countOf(k)));
+    forChunks(count, k -> totals[k + 1] = serial.fold(job, firstOf(k), countOf(k)));
     session.take(
         () -> {
           for (int k = totals[0] == null ? 1 : 0; k < count; k++) {
@@ -73,6 +74,16 @@ final class CpuRun {
           }
         });
     return totals;
+  }
+
+  private void forChunks(int count, IntConsumer task) {
+    LambdaClass lambda = job.owner();
+    boolean seemsShort = lambda.nanosEach * job.count() < Crew.WAKING_NANOS;
+    long nanos = Crew.run(session, threads, count, seemsShort, task);
+    if (nanos >= 0) {
+      float measured = (float) nanos / job.count();
+      lambda.nanosEach = seemsShort ? measured : Math.min(measured, lambda.nanosEach * DECAY);
+    }
   }
 
   private long firstOf(int number) {

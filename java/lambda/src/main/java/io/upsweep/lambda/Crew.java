@@ -10,11 +10,11 @@ import java.util.function.IntConsumer;
 
 /**
  * Runs numbered tasks, in rising order, on the calling thread and the common pool. The caller never
- * waits for a thread to wake: a short loop is over before the first helper arrives.
+ * waits for a thread to wake, and wakes none for work that is over before they would arrive.
  */
 final class Crew {
-  /** About what it costs to park the caller and wake it again. */
-  private static final long SPIN_NANOS = 50_000;
+  /** About what it costs to wake threads, and to move the data into their caches. */
+  static final long WAKING_NANOS = 50_000;
 
   private final Core.Session session;
   private final int tasks;
@@ -25,6 +25,7 @@ final class Crew {
 
   private volatile int lowestFailed = Integer.MAX_VALUE;
   private Throwable failure;
+  private long nanosAlone = -1;
 
   private Crew(Core.Session session, int threads, int tasks, IntConsumer task) {
     this.session = session;
@@ -33,14 +34,24 @@ final class Crew {
     this.task = task;
   }
 
-  /** Throws what the lowest failing task did, after all before it have run. */
-  static void run(Core.Session session, int threads, int tasks, IntConsumer task) {
+  /**
+   * Throws what the lowest failing task did, after all before it have run.
+   *
+   * @param seemsShort whether the caller should begin alone, and see how fast it goes
+   * @return about how many nanoseconds all tasks would take one thread, or -1 if it is not known
+   */
+  static long run(
+      Core.Session session, int threads, int tasks, boolean seemsShort, IntConsumer task) {
     Crew crew = new Crew(session, threads, tasks, task);
-    crew.join();
+    if (!seemsShort) {
+      crew.callHelpers();
+    }
+    session.take(() -> crew.lead(seemsShort));
     crew.await();
     if (crew.failure != null) {
       throw rethrow(crew.failure);
     }
+    return crew.nanosAlone;
   }
 
   static int threads() {
@@ -56,17 +67,42 @@ final class Crew {
   }
 
   /** Each thread calls two more, so that none spends long on waking the others. */
-  private void join() {
+  private void callHelpers() {
     for (int i = 0; i < 2 && next.get() < tasks - 1 && vacancies.getAndDecrement() > 0; i++) {
-      ForkJoinPool.commonPool().execute(this::join);
+      ForkJoinPool.commonPool().execute(this::help);
     }
-    session.take(this::work);
   }
 
-  private void work() {
+  private void help() {
+    callHelpers();
+    session.take(() -> work(tasks));
+  }
+
+  /** While alone, the caller looks at the clock after 1, 2, 4 and so on tasks. */
+  private void lead(boolean isAlone) {
+    long start = System.nanoTime();
+    int done = 0;
+    while (isAlone && done < tasks) {
+      done += work(Math.max(1, done));
+      if (System.nanoTime() - start > WAKING_NANOS) {
+        callHelpers();
+        break;
+      }
+    }
+    done += work(tasks);
+    if (done > 0) {
+      nanosAlone = (long) ((double) (System.nanoTime() - start) * tasks / done);
+    }
+  }
+
+  /** Returns how many tasks it ran. */
+  private int work(int most) {
     int taken = 0;
-    for (int number = next.getAndIncrement(); number < tasks; number = next.getAndIncrement()) {
-      taken++;
+    for (; taken < most; taken++) {
+      int number = next.getAndIncrement();
+      if (number >= tasks) {
+        break;
+      }
       try {
         if (number < lowestFailed) {
           task.accept(number);
@@ -76,11 +112,12 @@ final class Crew {
       }
     }
     finished.release(taken);
+    return taken;
   }
 
   private void await() {
     long start = System.nanoTime();
-    while (finished.availablePermits() < tasks && System.nanoTime() - start < SPIN_NANOS) {
+    while (finished.availablePermits() < tasks && System.nanoTime() - start < WAKING_NANOS) {
       Thread.onSpinWait();
     }
     finished.acquireUninterruptibly(tasks);

@@ -27,6 +27,10 @@ final class LambdaClass {
   private final Method writeReplace;
 
   private final boolean isOpen;
+
+  /** What an iteration last took on the CPU. It decides only whether threads are woken at once. */
+  float nanosEach = Float.POSITIVE_INFINITY;
+
   private volatile Serial serial;
   private boolean hasRunOutsideInitializers;
 

@@ -12,8 +12,8 @@ import io.upsweep.lambda.translate.Untranslatable;
  * arrays: a program's first few hundred calls are interpreted, where collections cost microseconds.
  */
 final class Program {
-  /** Java rounds every product. */
-  private static final String NO_FUSED_MULTIPLY_ADD = "--fmad=false";
+  /** Java rounds every product. The other two only shorten the first call. */
+  private static final String[] OPTIONS = {"--fmad=false", "--minimal", "--split-compile=2"};
 
   final Recipe recipe;
   final Translation translation;
@@ -53,7 +53,7 @@ final class Program {
   Kernel[] kernels() {
     if (kernels == null) {
       kernels =
-          Kernel.compileAll(translation.source(), recipe.form().kernels(), NO_FUSED_MULTIPLY_ADD)
+          Kernel.compileAll(translation.source(), recipe.form().kernels(), OPTIONS)
               .toArray(new Kernel[0]);
     }
     return kernels;

@@ -31,7 +31,9 @@ public record Translation(
   /** The most blocks that a reduction or a scan may be launched with. */
   public static final int MAX_FOLD_BLOCKS = 4096;
 
-  /** What a thread takes from each array: one access, or in a fold two, to spread its shuffles. */
+  /**
+   * What a thread takes from each array: one access, or in a reduction two, to spread its shuffles.
+   */
   private static final int BATCH_BYTES = 16;
 
   private static final int FOLD_BATCH_BYTES = 32;
@@ -49,7 +51,8 @@ public record Translation(
 
     term(unit, recipe).define(statics, value, "term(Iteration& it, int row, Index index)");
     int widest = unit.mayBatch ? unit.widestElement() : 0;
-    int width = widest == 0 ? 1 : (folds ? FOLD_BATCH_BYTES : BATCH_BYTES) / widest;
+    int width =
+        widest == 0 ? 1 : (recipe.form() == Form.REDUCE ? FOLD_BATCH_BYTES : BATCH_BYTES) / widest;
     if (folds) {
       Glue glue = new Glue(unit);
       int taken = recipe.function() == null ? 0 : recipe.function().captures();

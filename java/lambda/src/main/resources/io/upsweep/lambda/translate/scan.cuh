@@ -46,7 +46,8 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     if (!fold.run_batch(first, terms)) {
 #pragma unroll
       for (int k = 0; k < WIDTH; ++k) {
-        if (first + k < to) terms.values[k] = fold.run_one(first + k);
+        Iteration it{fold.loop.in};  // An element of the input cannot fail.
+        if (first + k < to) terms.values[k] = term(it, 0, first + k);
       }
     }
     Partial total{};
