@@ -71,7 +71,7 @@ TEST_P(Expressions, EveryTypeIsStoredLoadedAndGathered) {
   for (const Type type : kAllTypes) {
     if (type == Type::u64) continue;
     detail::with_type(type, [&]<class T>() {
-      for (std::size_t i = 0; i < kLength; ++i) expected[i] = static_cast<T>(i * 77);
+      for (std::size_t i = 0; i < kLength; ++i) expected[i] = +static_cast<T>(i * 77);
     });
     const Guarded narrow(device, type, kLength);
     assign(device, Expr::index() * 77, narrow);
@@ -224,6 +224,16 @@ TEST_P(Expressions, HistogramsOfIntegersAreExact) {
     EXPECT_EQ(wide.read<std::int64_t>(), expected);
     EXPECT_EQ(narrow.read<int>(), Ints(expected.begin(), expected.end()));
   }
+}
+
+TEST_P(Expressions, HistogramsOfLongsBeyondDoublesAreExact) {
+  constexpr std::int64_t kLow = 1L << 61;
+  constexpr std::int64_t kBin = 1L << 40;
+  const Array values =
+      device.copy_of(Longs{kLow - 1, kLow + kBin - 1, kLow + kBin, kLow + kBin + 1});
+  const Guarded counts(device, Type::i32, 2);
+  histogram(device, values, kLow, kLow + (2 * kBin), counts);
+  EXPECT_EQ(counts.read<int>(), (Ints{1, 2}));
 }
 
 TEST_P(Expressions, HistogramsLeaveOutWhatIsOutside) {

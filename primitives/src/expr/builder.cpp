@@ -41,10 +41,10 @@ Builder::Builder(Call& call, const Operation& operation)
   reads_.reserve(kUsualInstructions);
 }
 
-const Program* Builder::subroutine(const Expr& formula) {
+const ExprProgram* Builder::subroutine(const Expr& formula) {
   Builder builder;
   builder.evaluate(formula);
-  return new Program(std::move(builder.program_));
+  return new ExprProgram(std::move(builder.program_));
 }
 
 std::size_t Builder::length() const {
@@ -167,7 +167,7 @@ Slot Builder::translate(const Node& node, Slot guard) {
   }
 }
 
-Slot Builder::insert(const Program& subroutine, Slot argument) {
+Slot Builder::insert(const ExprProgram& subroutine, Slot argument) {
   auto& code = program_.code;
   auto& arguments = program_.arguments;
   check_room(subroutine.code.size(), subroutine.arguments.size());

@@ -17,7 +17,7 @@ class Builder {
 
   /// For a long formula of the index alone, which calls then copy instead of walking its nodes.
   /// It lasts as long as the process.
-  static const Program* subroutine(const Expr& formula);
+  static const ExprProgram* subroutine(const Expr& formula);
 
   /// Where `guard` is 0, the value is unspecified and raises no fault. `expr` must outlive this.
   Slot evaluate(const Expr& expr, Slot guard = kNoSlot) { return evaluate(expr.node(), guard); }
@@ -53,7 +53,7 @@ class Builder {
 
   Slot evaluate(const Node& node, Slot guard);
   Slot translate(const Node& node, Slot guard);
-  Slot insert(const Program& subroutine, Slot argument);
+  Slot insert(const ExprProgram& subroutine, Slot argument);
   Slot load(ConstSpan array);
   Slot choose(const Node& node, Slot guard);
   Slot divide(Opcode opcode, Type type, Slot a, Slot b, Slot guard);
@@ -70,7 +70,7 @@ class Builder {
 
   /// Null in a subroutine, which has no arrays.
   Call* call_ = nullptr;
-  Program program_{};
+  ExprProgram program_{};
   std::vector<Evaluated> evaluated_;
   std::vector<Read> reads_;
   ConstSpan count_;

@@ -41,7 +41,8 @@ Expr bin_of(const Expr& values, double low, double high, std::size_t bins) {
   const auto count = static_cast<double>(bins);
   const double width = high - low;
   const bool whole = !is_float(edge_for(values, low).type()) && width == std::trunc(width);
-  const Expr offset = whole && width < 0x1p31 ? values - edge_for(values, low) : values - low;
+  const Expr wide = whole && width >= 0x1p31 ? values.as(Type::i64) : values;
+  Expr offset = whole && width < 0x1p63 ? wide - edge_for(values, low) : values - low;
   if (!is_float(offset.type()) && width == count) return offset;
   // Between whole numbers, the half keeps a rounding error from crossing the edge of a bin.
   const Expr position = whole ? ((offset * count) + 0.5) * (1 / width) : offset * (count / width);

@@ -39,7 +39,7 @@ bool combine_atomically(T& target, T value, Op op) {
 /// Runs a program over one range of indices.
 class Task {
  public:
-  explicit Task(const Program& program) : program_(program), results_(program.code.size()) {
+  explicit Task(const ExprProgram& program) : program_(program), results_(program.code.size()) {
     thread_local std::vector<Block> blocks;
     blocks.resize(std::max(blocks.size(), program.code.size()));
     blocks_ = blocks.data();
@@ -190,8 +190,9 @@ class Task {
       std::transform(values, values + count_, array + first_,
                      [](T value) { return static_cast<Stored>(value); });
     } else if (step.opcode == Opcode::gather) {
-      for_each_target(step, step.a,
-                      [=](std::size_t i, std::size_t index) { output[i] = array[index]; });
+      for_each_target(step, step.a, [=](std::size_t i, std::size_t index) {
+        output[i] = java_cast<T>(array[index]);
+      });
     } else if (step.opcode == Opcode::scatter) {
       for_each_target(step, step.b, [=](std::size_t i, std::size_t index) {
         std::atomic_ref(array[index])
@@ -228,7 +229,7 @@ class Task {
     return bits;
   }
 
-  const Program& program_;
+  const ExprProgram& program_;
   Block* blocks_;
   /// Where each instruction's current values are: in its block, or in the array that it loads.
   std::vector<const void*> results_;
@@ -238,7 +239,7 @@ class Task {
 };
 
 /// Joins the tasks' totals from left to right, whatever the number of threads.
-void write_total(const Program& program, const std::vector<std::uint64_t>& totals) {
+void write_total(const ExprProgram& program, const std::vector<std::uint64_t>& totals) {
   const Instruction& step = program.last();
   with_register_type(step.type, [&]<class T>() {
     T total = from_bits<T>(program.arguments[step.argument + 1]);
@@ -254,7 +255,7 @@ void write_total(const Program& program, const std::vector<std::uint64_t>& total
 
 }  // namespace
 
-void ProgramBackend::cpu(Queue& /*queue*/, const Program& program) {
+void ProgramBackend::cpu(Queue& /*queue*/, const ExprProgram& program) {
   const std::size_t length = program.count != nullptr ? *program.count : program.length;
   if (length > program.length) throw BadIndex(program.operation->messages[Operation::bad_count]);
   std::vector<std::uint64_t> totals(ceil_div(length, kTaskLength));

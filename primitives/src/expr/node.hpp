@@ -65,7 +65,7 @@ constexpr Type register_type(Type type) {
   return type <= Type::i32 ? Type::i32 : Type::i64;
 }
 
-struct Program;
+struct ExprProgram;
 
 struct Node {
   Opcode opcode;
@@ -75,7 +75,7 @@ struct Node {
   ConstSpan array = {};
   /// A constant's bits in its register type, or the length of `with_length`.
   std::uint64_t bits = 0;
-  const Program* subroutine = nullptr;
+  const ExprProgram* subroutine = nullptr;
   int depth = 0;
   /// Whether it, or a node below it, can meet a bad index or a zero divisor.
   bool may_fault = false;

@@ -64,7 +64,7 @@ struct Operation {
   std::array<std::string, 3> messages;
 };
 
-struct Program {
+struct ExprProgram {
   const Operation* operation;
   /// Whatever writes to memory comes after all that reads it.
   std::vector<Instruction> code = {};
@@ -82,8 +82,8 @@ constexpr Opcode opcode_of(Op op) {
 }
 
 struct ProgramBackend {
-  static void cpu(Queue& queue, const Program& program);
-  static void cuda(CudaQueue& queue, const Program& program);
+  static void cpu(Queue& queue, const ExprProgram& program);
+  static void cuda(CudaQueue& queue, const ExprProgram& program);
 };
 
 }  // namespace upsweep::detail

@@ -30,7 +30,7 @@ Expr mix(Expr z) {
 }
 
 /// `formula` of the state that SplitMix64 has at each index.
-Expr draw(const Program* formula, const Expr& seed) {
+Expr draw(const ExprProgram* formula, const Expr& seed) {
   check_integer("seed", seed.type());
   static const Expr& step = *new Expr(word(0x9e3779b97f4a7c15));
   const Expr state = (seed + step) + (Expr::index() * step);
@@ -76,9 +76,9 @@ Expr gaussian(const Expr& bits) {
 }  // namespace
 
 Expr Expr::uniform(Type type, const Expr& seed) {
-  static const Program* longs = Builder::subroutine(mix(index()));
-  static const Program* doubles = Builder::subroutine(unit_double(mix(index())));
-  static const Program* floats =
+  static const ExprProgram* longs = Builder::subroutine(mix(index()));
+  static const ExprProgram* doubles = Builder::subroutine(unit_double(mix(index())));
+  static const ExprProgram* floats =
       Builder::subroutine(top(mix(index()), 24).as(Type::i32) * 0x1p-24F);
   if (is_float(check_expression_type(type)))
     return draw(type == Type::f64 ? doubles : floats, seed);
@@ -86,7 +86,7 @@ Expr Expr::uniform(Type type, const Expr& seed) {
 }
 
 Expr Expr::normal(const Expr& seed) {
-  static const Program* doubles = Builder::subroutine(gaussian(mix(index())));
+  static const ExprProgram* doubles = Builder::subroutine(gaussian(mix(index())));
   return draw(doubles, seed);
 }
 

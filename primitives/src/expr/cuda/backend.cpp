@@ -13,7 +13,7 @@
 namespace upsweep::detail {
 namespace {
 
-cudaKernel_t compile(const Program& program) {
+cudaKernel_t compile(const ExprProgram& program) {
   cudaLibrary_t library = nullptr;
   check(cudaLibraryLoadData(&library, ptx::kernel(program).c_str(), nullptr, nullptr, 0, nullptr,
                             nullptr, 0),
@@ -25,7 +25,7 @@ cudaKernel_t compile(const Program& program) {
 
 /// Kernels serve every context, and stay: a recording may point to them, and a program's text has
 /// only so many expressions.
-cudaKernel_t kernel_for(const Program& program) {
+cudaKernel_t kernel_for(const ExprProgram& program) {
   using Kernels = std::map<std::string, cudaKernel_t, std::less<>>;
   static std::shared_mutex mutex;
   static auto& without_and_with_count = *new std::array<Kernels, 2>;
@@ -43,7 +43,7 @@ cudaKernel_t kernel_for(const Program& program) {
   return kernels.emplace(shape, kernel).first->second;
 }
 
-std::size_t blocks_for(const Gpu& gpu, const Program& program) {
+std::size_t blocks_for(const Gpu& gpu, const ExprProgram& program) {
   const std::size_t length = std::max<std::size_t>(program.length, 1);
   const std::size_t tiles = ceil_div(length, ptx::Tile::of(program).length());
   const std::size_t multiprocessors = gpu.multiprocessors;
@@ -60,7 +60,7 @@ std::uint64_t word_of(const void* address) { return reinterpret_cast<std::uintpt
 
 }  // namespace
 
-void ProgramBackend::cuda(CudaQueue& queue, const Program& program) {
+void ProgramBackend::cuda(CudaQueue& queue, const ExprProgram& program) {
   const Instruction& last = program.last();
   const bool reduces = last.opcode == Opcode::reduce;
   if (program.length == 0 && program.count == nullptr && !reduces) return;
@@ -69,7 +69,7 @@ void ProgramBackend::cuda(CudaQueue& queue, const Program& program) {
   words[ptx::length_word] = program.length;
   words[ptx::count_word] = word_of(program.count);
   words[ptx::meeting_place_word] = reduces ? word_of(queue.meeting_place()) : 0;
-  words[ptx::fault_slot_word] = word_of(queue.fault(nullptr).slot);
+  words[ptx::fault_slot_word] = reinterpret_cast<std::uintptr_t>(queue.fault(nullptr).slot);
   std::ranges::transform(program.operation->messages, &words[ptx::first_message_word],
                          [](const std::string& text) { return word_of(text.c_str()); });
   std::ranges::copy(program.arguments, words.begin() + ptx::first_argument_word);

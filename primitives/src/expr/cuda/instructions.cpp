@@ -29,7 +29,7 @@ void convert(Writer& out, Type from, Type to, const std::string& result, const s
 
 class Translator {
  public:
-  Translator(Writer& out, const Program& program, Tile tile)
+  Translator(Writer& out, const ExprProgram& program, Tile tile)
       : out_(out), program_(program), tile_(tile) {}
 
   void write(bool uniform) {
@@ -142,7 +142,7 @@ class Translator {
   }
 
   Writer& out_;
-  const Program& program_;
+  const ExprProgram& program_;
   Tile tile_;
 };
 
@@ -188,9 +188,9 @@ void arithmetic(Writer& out, Opcode opcode, Type type, const std::string& result
   }
 }
 
-void prologue(Writer& out, const Program& program) { Translator(out, program, {}).write(true); }
+void prologue(Writer& out, const ExprProgram& program) { Translator(out, program, {}).write(true); }
 
-void body(Writer& out, const Program& program, Tile tile) {
+void body(Writer& out, const ExprProgram& program, Tile tile) {
   out("{{");
   Translator(out, program, tile).write(false);
   out("}}");

@@ -10,7 +10,7 @@ namespace {
 
 constexpr unsigned kWarps = kThreads / 32;
 
-void begin(Writer& out, const Program& program) {
+void begin(Writer& out, const ExprProgram& program) {
   out(R"(.version 7.0
     .target sm_75
     .address_size 64
@@ -37,7 +37,7 @@ void begin(Writer& out, const Program& program) {
 }
 
 /// Whole tiles go by blocks, and what is left by threads; or all, if there are enough threads.
-void loops(Writer& out, const Program& program) {
+void loops(Writer& out, const ExprProgram& program) {
   const Tile tile = Tile::of(program);
   out("setp.eq.u64 %p, %length, 0; @%p bra done;");
   prologue(out, program);
@@ -155,7 +155,7 @@ void end_reduction(Writer& out, const Instruction& step) {
 
 }  // namespace
 
-Tile Tile::of(const Program& program) {
+Tile Tile::of(const ExprProgram& program) {
   const bool streams_words = std::ranges::any_of(program.code, [](const Instruction& step) {
     return (step.opcode == Opcode::load || step.opcode == Opcode::store) &&
            size_of(step.other) == 8;
@@ -166,7 +166,7 @@ Tile Tile::of(const Program& program) {
   return {.pack = pack, .rows = lanes / pack};
 }
 
-std::string kernel(const Program& program) {
+std::string kernel(const ExprProgram& program) {
   const Instruction& last = program.last();
   Writer out;
   begin(out, program);

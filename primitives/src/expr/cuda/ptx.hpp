@@ -32,7 +32,7 @@ struct Tile {
   unsigned pack = 1;
   unsigned rows = 1;
 
-  static Tile of(const Program& program);
+  static Tile of(const ExprProgram& program);
 
   [[nodiscard]] unsigned lanes() const { return pack * rows; }
   [[nodiscard]] unsigned length() const { return lanes() * kThreads; }
@@ -41,7 +41,7 @@ struct Tile {
 /// The text of a kernel. Any grid of blocks with kThreads threads covers all elements; one that
 /// reduces has at most MeetingPlace::kMaxBlocks. A tally needs 4 bytes of shared memory per
 /// element.
-std::string kernel(const Program& program);
+std::string kernel(const ExprProgram& program);
 
 class Writer {
  public:
@@ -69,10 +69,10 @@ void arithmetic(Writer& out, Opcode opcode, Type type, const std::string& result
                 const std::string& a, const std::string& b);
 
 /// Writes the program's uniform instructions.
-void prologue(Writer& out, const Program& program);
+void prologue(Writer& out, const ExprProgram& program);
 
 /// Writes its other instructions, for a thread whose first element has the index %first. A
 /// reduction goes into %total.
-void body(Writer& out, const Program& program, Tile tile);
+void body(Writer& out, const ExprProgram& program, Tile tile);
 
 }  // namespace upsweep::detail::ptx

@@ -49,14 +49,15 @@ std::unique_ptr<Graph> CudaQueue::capture(const std::function<void()>& work) {
     if (cudaStreamEndCapture(stream, &graph) != cudaSuccess) cudaGetLastError();
     return GraphPointer(graph);
   };
+  // Another thread's wait for the whole GPU spoils a capture, and fails its later launches. There
+  // is then no graph, and the next replay tries again.
   try {
     work();
   } catch (...) {
-    finish();
-    throw;
+    if (finish()) throw;
+    return nullptr;
   }
   const GraphPointer graph = finish();
-  // Another thread's wait for the whole GPU spoils a capture. The next replay tries again.
   return graph ? std::make_unique<CudaGraph>(*this, graph.get()) : nullptr;
 }
 
