@@ -2,6 +2,8 @@
 
 #include "scan/oracle.hpp"
 #include "support/device_test.hpp"
+#include "upsweep/compact.hpp"
+#include "upsweep/recording.hpp"
 #include "upsweep/reduce.hpp"
 
 namespace upsweep::testing {
@@ -14,7 +16,7 @@ class SegmentedReduce : public DeviceTest {
     const ScanConfig scan{.type = type, .op = op};
     SCOPED_TRACE(describe(scan) + ", turn " + std::to_string(++turn_));
     if (words.empty()) words = exact_input(scan, offsets.back(), turn_);
-    const Type key_type = kAllTypes[turn_ % 9];
+    const Type key_type = std::array{Type::i8, Type::u16, Type::f32, Type::i64}[turn_ % 4];
     const Words keys = keys_of(key_type, offsets);
     const Words scanned = serial_scan(scan, words, offsets);
     const std::uint64_t identity = serial_scan({type, op, true}, Words{0}, {0, 1})[0];
@@ -41,7 +43,7 @@ class SegmentedReduce : public DeviceTest {
     const WordArray count(device, Type::i64, 1);
     const Words expected_keys = unique_keys.starting_with(run_keys);
     const Words expected_results = run_results.starting_with(of_runs);
-    plan.run_by_key(WordArray(device, key_type, keys, turn_ % 4), input, unique_keys, run_results,
+    plan.run_by_key(WordArray(device, key_type, keys, turn_ % 3), input, unique_keys, run_results,
                     count);
     EXPECT_EQ(count.words(), Words{run_keys.size()});
     EXPECT_TRUE(same_bits(unique_keys.words(), expected_keys));
@@ -81,6 +83,38 @@ TEST_P(SegmentedReduce, LargeArrays) {
   check(Type::f64, Op::sum, random_offsets(4'200'001, 700'000, 3));
   check(Type::i32, Op::sum, random_offsets(4'200'001, 20'000, 3));
   check(Type::i16, Op::sum, random_offsets(5'000'001, 2, 4));
+}
+
+// The keys share a tile's room with the input, so every pair of widths has its own tiles.
+TEST_P(SegmentedReduce, LargeArraysWithEveryWidthOfKey) {
+  for (const Type type : {Type::u8, Type::i16, Type::i32, Type::i64}) {
+    const Words offsets = random_offsets(5'000'001 / size_of(type), 7, 1);
+    for (int width = 0; width < 4; ++width) check(type, Op::sum, offsets);
+  }
+}
+
+TEST_P(SegmentedReduce, ARecordingFollowsItsInput) {
+  constexpr std::size_t kLength = 50'000;
+  const WordArray keys(device, Type::i64, Words(kLength, 0));
+  const WordArray values(device, Type::i64, kLength);
+  const WordArray lengths(device, Type::i64, kLength);
+  const WordArray sums(device, Type::i64, kLength);
+  const WordArray count(device, Type::i64, 1);
+  const CompactPlan compact(device, {.type = Type::i64}, kLength);
+  const ReducePlan reduce(device, {.type = Type::i64}, kLength);
+  const Recording recording(device, [&] {
+    compact.run_length_encode(keys, values, lengths, count);
+    reduce.run_by_key(keys, keys, values, sums, count);
+  });
+  for (const std::size_t run : {5, 10'000}) {
+    Words words(kLength);
+    for (std::size_t i = 0; i < kLength; ++i) words[i] = i / run;
+    device.upload(HostView(words), keys);
+    recording.replay();
+    EXPECT_EQ(count.words(), Words{kLength / run});
+    EXPECT_EQ(lengths.words()[3], run);
+    EXPECT_EQ(sums.words()[3], 3 * run);
+  }
 }
 
 TEST_P(SegmentedReduce, NegativeZerosAndNaNsAreJavas) {

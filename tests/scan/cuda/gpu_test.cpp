@@ -75,6 +75,33 @@ TEST_P(ScanOnGpu, LargeBeyond32Bits) {
   EXPECT_THAT(tail(), ::testing::ElementsAre(249, 250, 1, 2));
 }
 
+TEST_P(ScanOnGpu, LargeRunsBeyond32Bits) {
+  constexpr std::size_t kLong = (std::size_t{1} << 32) + 5;
+  Array data = device.allocate(Type::u8, kLong + 2);
+  device.fill_bytes(data, 0);
+  device.fill_bytes(data.span().slice(kLong, kLong + 2), 7);
+  const WordArray count(device, Type::i64, 1);
+  const WordArray keys(device, Type::u8, 2);
+  const WordArray sums(device, Type::u8, 2);
+  const WordArray longs(device, Type::i64, 2);
+
+  const CompactPlan compact(device, {.type = Type::u8}, data.length());
+  compact.run_length_encode(data, keys, longs, count);
+  EXPECT_EQ(longs.words(), (Words{kLong, 2}));
+  EXPECT_THAT(
+      [&] { compact.run_length_encode(data, keys, WordArray(device, Type::i32, 2), count); },
+      throws("lengths: hold i32, but may reach"));
+
+  CompactPlan(device, {.type = Type::i64}, 0).run_indices(data, longs, count);
+  EXPECT_EQ(longs.words(), (Words{kLong, kLong + 1}));
+
+  const ReducePlan reduce(device, {.type = Type::u8}, data.length());
+  reduce.run_by_key(data, data, keys, sums, count);
+  EXPECT_EQ(sums.words(), (Words{0, 14}));
+  reduce.run_by_offsets(data, device.copy_of(Words{0, kLong + 1, kLong + 2}), sums);
+  EXPECT_EQ(sums.words(), (Words{7, 7}));
+}
+
 UPSWEEP_RUN_ON_THE_GPU(ScanOnGpu);
 
 }  // namespace

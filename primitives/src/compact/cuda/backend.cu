@@ -4,6 +4,19 @@
 namespace upsweep::detail {
 namespace {
 
+/// Its tiles are only marks.
+__global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
+    list_flagged_tiles(Tiling tiling, Flags flags, Numbers indices, Tally tally, Board board) {
+  const Counting counting(board, tiling);
+  const TileRange range(tiling);
+  const Marks marks(dynamic_shared_memory(), tiling);
+  flags.mark_flags(marks, tiling, range.begin, range.count);
+  __syncthreads();
+  Ranks ranks = rank_marks(marks, tiling, counting);
+  if (!ranks.fit(tally)) return;
+  ranks.for_each_marked([&](const Ranked& at) { indices.set(at.rank, range.begin + at.element); });
+}
+
 class CudaCompact final : public CompactBackend {
  public:
   CudaCompact(CudaQueue& queue, const CompactConfig& config)

@@ -39,8 +39,8 @@ struct Numbers {
   }
 };
 
-__device__ inline Ranks rank_marks(const Marks& marks, const Tiling& tiling,
-                                   const Counting& counting) {
+__device__ inline Ranks<> rank_marks(const Marks& marks, const Tiling& tiling,
+                                     const Counting& counting) {
   const Ranks ranks(marks, tiling);
   __syncthreads();
   ranks.look_back(counting);
@@ -142,29 +142,16 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
   mark_runs(own.marks, job.tiling, own.range, own.tile, job.input);
   if (lengths.data == nullptr) return own.keep_marked();
 
-  Ranks ranks(own.marks, job.tiling);
+  Ranks ranks(own.marks, job.tiling, true);
   __syncthreads();
   ranks.look_back(own.counting);
   ranks.look_back_for_gap(measuring);
   __syncthreads();
   if (!ranks.fit(job.tally)) return;
-  ranks.for_each_marked<true>([&](const Ranked& at) {
+  ranks.template for_each_marked<true>([&](const Ranked& at) {
     own.keep(at);
     lengths.set(at.rank, at.gap);
   });
-}
-
-/// Its tiles are only marks.
-static __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
-    list_flagged_tiles(Tiling tiling, Flags flags, Numbers indices, Tally tally, Board board) {
-  const Counting counting(board, tiling);
-  const TileRange range(tiling);
-  const Marks marks(dynamic_shared_memory(), tiling);
-  flags.mark_flags(marks, tiling, range.begin, range.count);
-  __syncthreads();
-  Ranks ranks = rank_marks(marks, tiling, counting);
-  if (!ranks.fit(tally)) return;
-  ranks.for_each_marked([&](const Ranked& at) { indices.set(at.rank, range.begin + at.element); });
 }
 
 }  // namespace upsweep::detail

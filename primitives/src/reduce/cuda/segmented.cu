@@ -61,7 +61,7 @@ class StrandTotals {
 
   Operator op_;
   /// Of the elements after the last mark.
-  Partial<typename Operator::Value> open_{Operator::kNeutral, 0};
+  Partial<Operator> open_ = Partial<Operator>::nothing();
   unsigned first_end_ = 0;
 };
 
@@ -114,7 +114,10 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
     prefetch_ahead(tiling, array, sizeof(Key));
     mark_runs(marks, tiling, range, key_tile, array);
   });
-  Ranks ranks(marks, tiling);
+  // Longer lists would leave room for one tile less on a multiprocessor.
+  Ranks<224> ranks(marks, tiling);
+  __syncthreads();
+  ranks.post(counting);
   const StrandTotals totals(op, tiling, marks);
   const GridScan scan = totals.scan(look_back);
   ranks.look_back(counting);

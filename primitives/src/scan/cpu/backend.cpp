@@ -62,7 +62,8 @@ class CpuScan final : public ScanBackend {
 
       if (rows.pitch == rows.length || column + block.length <= rows.length) {
         const std::size_t index = (block.begin / rows.length * rows.pitch) + column;
-        scan_marked(read(input, index, block.length, link), at(output, index), block.length, link);
+        scan_marked(read(input, output, index, block.length), at(output, index), block.length,
+                    link);
         return;
       }
       for_each_row_part(rows, block, [&](std::size_t index, std::size_t position, std::size_t n) {
@@ -103,12 +104,12 @@ class CpuScan final : public ScanBackend {
     return span.as<std::byte>() + (index * size_);
   }
 
-  /// The input's elements from `index` on, widened into the link's buffer if they are narrow.
-  [[nodiscard]] const std::byte* read(ConstSpan input, std::size_t index, std::size_t length,
-                                      const Chain::Link& link) const {
+  /// The input's elements from `index` on. Narrow ones are first widened into the output.
+  [[nodiscard]] const std::byte* read(ConstSpan input, Span output, std::size_t index,
+                                      std::size_t length) const {
     if (size_of(input.type) == size_) return at(input, index);
-    copy_in(input, index, length, link.buffer);
-    return link.buffer;
+    copy_in(input, index, length, at(output, index));
+    return at(output, index);
   }
 
   void copy_in(ConstSpan input, std::size_t index, std::size_t length, std::byte* target) const {
@@ -125,7 +126,7 @@ class CpuScan final : public ScanBackend {
 
   Carry scan_from(Carry carry, ConstSpan input, Span output) {
     return chain_.run(input.length, carry, [&](const Block& block, Chain::Link& link) {
-      scan_block(read(input, block.begin, block.length, link), at(output, block.begin),
+      scan_block(read(input, output, block.begin, block.length), at(output, block.begin),
                  block.length, nullptr, link);
     });
   }
@@ -136,7 +137,7 @@ class CpuScan final : public ScanBackend {
   void scan_segments(ConstSpan input, Span output, const Mark& mark) {
     chain_.run(input.length, kernels_->start(), [&](const Block& block, Chain::Link& link) {
       mark(block.begin + shift(), block.length, link.marks);
-      scan_marked(read(input, block.begin, block.length, link), at(output, block.begin),
+      scan_marked(read(input, output, block.begin, block.length), at(output, block.begin),
                   block.length, link);
     });
   }

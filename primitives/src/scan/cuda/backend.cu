@@ -1,4 +1,7 @@
 #include "scan/backend.hpp"
+
+#include <type_traits>
+
 #include "scan/cuda/kernel.cuh"
 #include "scan/operators.hpp"
 
@@ -15,21 +18,22 @@ class CudaScan final : public ScanBackend {
   }
 
   void scan(ConstSpan input, Span output) override {
-    run<false>(input, output, tiling_of(input, input.length), {});
+    run(input, output, tiling_of(input, input.length), OneSegment{});
   }
 
   void scan_rows(ConstSpan input, const Rows& rows, Span output) override {
-    run<true>(input, output, tiling_of(input, rows.count * rows.length), {.rows = rows});
+    run(input, output, tiling_of(input, rows.count * rows.length), RowSegments{rows});
   }
 
   void scan_by_flags(ConstSpan input, const FlagSource& flags, Span output) override {
-    run<true>(input, output, tiling_of(input, input.length, size_of(flags.values.type)),
-              {.flags = Flags::of(flags)});
+    run(input, output, tiling_of(input, input.length, size_of(flags.values.type)),
+        ListedSegments{.flags = Flags::of(flags)});
   }
 
   void scan_by_offsets(ConstSpan input, ConstSpan offsets, Span output) override {
     const Tiling tiling = tiling_of(input, input.length);
-    run<true>(input, output, tiling, {.offsets = {offsets, tiling, queue_.fault(kBadOffsets)}});
+    run(input, output, tiling,
+        ListedSegments{.offsets = {offsets, tiling, queue_.fault(kBadOffsets)}});
   }
 
  private:
@@ -40,16 +44,18 @@ class CudaScan final : public ScanBackend {
                       config_.backward);
   }
 
-  template <bool kSegmented>
+  template <class Segments>
   void run(ConstSpan input, Span output, const Tiling& tiling, const Segments& segments) {
-    Shape shape = marked_shape(tiling, segments.offsets.blocks(tiling));
-    if (!kSegmented) shape.shared_bytes = tiling.tile_bytes();
+    Shape shape = marked_shape(tiling, tiling.tiles);
+    if constexpr (std::is_same_v<Segments, OneSegment>) shape.shared_bytes = tiling.tile_bytes();
+    if constexpr (std::is_same_v<Segments, ListedSegments>)
+      shape.blocks = segments.offsets.blocks(tiling);
     const ScanInput source{.data = input.data,
                            .is_narrow = size_of(input.type) < size_of(config_.type),
                            .is_signed = !is_unsigned(config_.type)};
     with_operator(config_, [&]<class Operator>(const Operator& op) {
       using T = typename Operator::Element;
-      launch(queue_, scan_tiles<Operator, kSegmented>, shape, op, config_.exclusive, tiling, source,
+      launch(queue_, scan_tiles<Operator, Segments>, shape, op, config_.exclusive, tiling, source,
              output.as<T>(), segments, memory_.board());
     });
   }

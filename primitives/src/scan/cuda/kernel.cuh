@@ -26,32 +26,37 @@ struct ScanInput {
   }
 };
 
-template <class Operator, bool kSegmented, class T = typename Operator::Element>
+template <class Operator, class Segments, class T = typename Operator::Element>
 __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
     scan_tiles(Operator op, bool exclusive, Tiling tiling, ScanInput input, T* output,
                Segments segments, Board board) {
   using Value = typename Operator::Value;
-  if (kSegmented && blockIdx.x >= tiling.tiles) return segments.offsets.check(tiling);
+  constexpr bool kListed = std::is_same_v<Segments, ListedSegments>;
+  constexpr bool kRows = std::is_same_v<Segments, RowSegments>;
+  if constexpr (kListed) {
+    if (blockIdx.x >= tiling.tiles) return segments.offsets.check(tiling);
+  }
   const LookBack<Operator> look_back(board, tiling);
   const TileRange range(tiling);
-  const Placement placement =
-      kSegmented ? segments.place<T>(tiling, range) : Placement{.index = range.begin};
+  Placement placement{.index = range.begin};
+  if constexpr (kRows) placement = segments.template place<T>(tiling, range);
   const Tile<T> tile(tiling, range, placement);
   const Marks marks(tile.end(), tiling);
 
   input.start_loading(tile);
   const unsigned input_bytes = input.is_narrow ? 4 : sizeof(T);
-  if constexpr (kSegmented) {
-    segments.prefetch_input<T>(tiling, input.data, input_bytes);
+  if constexpr (kRows) {
+    segments.template prefetch_input<T>(tiling, input.data, input_bytes);
+    segments.mark(marks, tiling, placement);
   } else {
     prefetch_ahead(tiling, input.data, input_bytes);
   }
   tile.pad(op.decode(Operator::kNeutral));
-  if constexpr (kSegmented) segments.mark(marks, tiling, range, placement);
+  if constexpr (kListed) segments.mark(marks, tiling, range);
   tile.finish_loading();
 
-  const Strand<T, kSegmented> strand(tiling, marks);
-  Partial<Value> total{Operator::kNeutral, 0};
+  const Strand<T, kListed || kRows> strand(tiling, marks);
+  auto total = Partial<Operator>::nothing();
 #pragma unroll 2
   for (unsigned step = 0; step < tiling.packs; ++step) {
     const Pack<T> pack = strand.read(step);

@@ -10,21 +10,14 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
-#include <cub/block/block_scan.cuh>
-#include <cub/warp/warp_scan.cuh>
+#include <type_traits>
 
 #include "runtime/cuda/launch.cuh"
 #include "runtime/scratch.hpp"
 #include "scan/cuda/tiling.hpp"
+#include "scan/cuda/warp_scan.cuh"
 
 namespace upsweep::detail {
-
-/// The total of a stretch of elements, since the last restart if it has one.
-template <class Value>
-struct Partial {
-  Value value;
-  unsigned restarts;
-};
 
 /// A Partial in global memory, read and written in one piece. Its tag holds the number of the run,
 /// so slots need no clearing between runs; with 62 bits, that number never wraps around.
@@ -95,66 +88,52 @@ class BoardMemory {
   std::array<Board, 2> boards_{};
 };
 
-__device__ inline unsigned warp_index() { return threadIdx.x / kWarpSize; }
-__device__ inline unsigned lane_index() { return threadIdx.x % kWarpSize; }
-
 /// The scan across tiles.
 template <class Operator>
 class LookBack {
  public:
   using Value = typename Operator::Value;
-  using Total = Partial<Value>;
-
-  struct Join {
-    __device__ Total operator()(Total left, Total right) const {
-      return {right.restarts != 0 ? right.value : Operator::apply(left.value, right.value),
-              left.restarts | right.restarts};
-    }
-  };
-
-  __device__ static Total nothing() { return {Operator::kNeutral, 0}; }
+  using Total = Partial<Operator>;
 
   /// Construct it early, so that the run's number arrives while the tile loads.
   __device__ LookBack(const Board& board, const Tiling& tiling)
       : board_(board), tiles_(tiling.tiles), last_run_(*board.last_run) {}
 
+  /// Lets later tiles go on before this one is ready to `exchange` the same total.
+  __device__ void post(Total tile) const {
+    if (tiles_ > 1 && lane_index() == 0) board_.tiles[blockIdx.x].store(to_slot(tile));
+  }
+
   /// Posts this tile's total, and returns that of all earlier tiles, if it `is_needed`. One whole
   /// warp of each tile calls it, once.
   __device__ Total exchange(Total tile, bool is_needed = true) const {
-    if (tiles_ == 1) return nothing();
-    __shared__ typename WarpScan::TempStorage storage[kTileThreads / kWarpSize];
-    WarpScan warp(storage[warp_index()]);
-    const unsigned lane = lane_index();
     const unsigned rank = blockIdx.x % kWarpSize;
     const unsigned group = blockIdx.x / kWarpSize;
-    const bool posts_group = rank == kLastLane && lane == kLastLane;
+    const bool posts_group = rank == kLastLane && lane_index() == 0;
     const bool is_last = blockIdx.x == tiles_ - 1;
     const bool hears_all = rank == kLastLane || is_last;
+    post(tile);
+    if (blockIdx.x == 0 || (!is_needed && !hears_all)) return Total::nothing();
 
-    if (lane == rank) board_.tiles[blockIdx.x].store(to_slot(tile));
-    if (!is_needed && !hears_all) return nothing();
     const Slot first_look = look_at_groups(group);
-    const Total member = wait_for_members(tile, hears_all);
-    Total through_tile;
-    Total before_tile;
-    warp.Scan(member, through_tile, before_tile, nothing(), Join{});
+    const WarpScan<Operator> members(wait_for_members(tile, hears_all));
+    const Total through_tile = members.through(rank);
     if (posts_group) board_.groups[group].store(to_slot(through_tile));
-    before_tile = warp.Broadcast(before_tile, rank);
-    if ((group == 0 || before_tile.restarts != 0) && !hears_all) return before_tile;
+    const Total before_tile = members.before(rank);
+    if (before_tile.restarts != 0 && !hears_all) return before_tile;
 
     const std::uint64_t enough = Slot::kIsPrefix | (hears_all ? 0 : Slot::kRestarts);
-    const Total before_group = join_groups(warp, group, first_look, enough);
+    const Total before_group =
+        group == 0 ? Total::nothing() : join_groups(group, first_look, enough);
     if (posts_group) {
-      board_.groups[group].store(to_slot(Join{}(before_group, through_tile), Slot::kIsPrefix));
+      board_.groups[group].store(to_slot(before_group.then(through_tile), Slot::kIsPrefix));
     }
     // The last tile has now heard from all the others, so they have all read the run's number.
-    if (is_last && lane == 0) *board_.last_run = run();
-    return Join{}(before_group, before_tile);
+    if (is_last && lane_index() == 0) *board_.last_run = run();
+    return before_group.then(before_tile);
   }
 
  private:
-  using WarpScan = cub::WarpScan<Total>;
-
   static constexpr unsigned kLastLane = kWarpSize - 1;
 
   /// Each lane gets the total of a tile of the group, up to this one. Before a restart it may be
@@ -176,13 +155,12 @@ class LookBack {
 
   /// The lanes hold the 32 groups before `group`, in order.
   __device__ Slot look_at_groups(unsigned group) const {
-    if (group + lane_index() < kWarpSize) return to_slot(nothing(), Slot::kIsPrefix);
+    if (group + lane_index() < kWarpSize) return to_slot(Total::nothing(), Slot::kIsPrefix);
     return board_.groups[group + lane_index() - kWarpSize].load();
   }
 
   /// Starts from the nearest group whose tag has a bit of `enough`.
-  __device__ Total join_groups(WarpScan& warp, unsigned group, Slot slot,
-                               std::uint64_t enough) const {
+  __device__ Total join_groups(unsigned group, Slot slot, std::uint64_t enough) const {
     unsigned prefixes;
     while (true) {
       const bool posted = is_posted(slot);
@@ -192,13 +170,19 @@ class LookBack {
       if (!posted || prefixes == 0) slot = look_at_groups(group);
     }
     const Total own = from_slot(slot);
-    const unsigned nearest = kLastLane - __clz(prefixes);
-    Total total = warp.Broadcast(own, nearest);
+    const unsigned restarts = __ballot_sync(kFullWarp, own.restarts != 0);
+    const unsigned first = kLastLane - __clz(prefixes | restarts);
+    if constexpr (std::is_integral_v<Value>) {
+      // Integers come out the same in any order.
+      return {WarpScan<Operator>({own.value, lane_index() == first}).through(kLastLane).value, 0};
+    } else {
+      Value total = __shfl_sync(kFullWarp, own.value, first);
 #pragma unroll 4
-    for (unsigned lane = nearest + 1; lane < kWarpSize; ++lane) {
-      total = Join{}(total, warp.Broadcast(own, lane));
+      for (unsigned lane = first + 1; lane < kWarpSize; ++lane) {
+        total = Operator::apply(total, __shfl_sync(kFullWarp, own.value, lane));
+      }
+      return {total, 0};
     }
-    return total;
   }
 
   __device__ std::uint64_t run() const { return last_run_ + Slot::kRun; }
@@ -224,35 +208,42 @@ class LookBack {
 /// Joins the totals of all earlier threads of the launch. Every thread makes every call.
 template <class Operator>
 class GridScan {
-  using Tiles = LookBack<Operator>;
-  using Total = typename Tiles::Total;
+  using Total = Partial<Operator>;
 
  public:
   /// Has a barrier, after which the first warp looks back while the others go on. With
   /// `only_if_restarting`, the result is right only on the threads whose own total restarts.
-  __device__ GridScan(const Tiles& tiles, Total own, bool only_if_restarting = false) {
-    using BlockScan = cub::BlockScan<Total, kTileThreads, cub::BLOCK_SCAN_WARP_SCANS>;
-    __shared__ typename BlockScan::TempStorage storage;
-    Total tile;
-    BlockScan(storage).ExclusiveScan(own, in_tile_, Tiles::nothing(), typename Tiles::Join{}, tile);
+  __device__ GridScan(const LookBack<Operator>& tiles, Total own, bool only_if_restarting = false) {
+    const WarpScan<Operator> lanes(own);
+    in_warp_ = lanes.before(lane_index());
+    if (const Total warp = lanes.through(kWarpSize - 1); lane_index() == 0)
+      warps()[warp_index()] = warp;
+    __syncthreads();
     if (warp_index() != 0) return;
-    const Total before = tiles.exchange(tile, !only_if_restarting || tile.restarts != 0);
-    if (threadIdx.x == 0) before_tile() = before;
+
+    const bool has_warp = lane_index() < kTileWarps;
+    const WarpScan<Operator, kTileWarps> in_tile(has_warp ? warps()[lane_index()]
+                                                          : Total::nothing());
+    const Total tile = in_tile.through(kTileWarps - 1);
+    const Total before_warp = in_tile.before(lane_index());
+    const Total before_tile = tiles.exchange(tile, !only_if_restarting || tile.restarts != 0);
+    if (has_warp) warps()[lane_index()] = before_tile.then(before_warp);
   }
 
   /// Has a barrier too.
   [[nodiscard]] __device__ typename Operator::Value before() const {
     __syncthreads();
-    return typename Tiles::Join{}(before_tile(), in_tile_).value;
+    return warps()[warp_index()].then(in_warp_).value;
   }
 
  private:
-  __device__ static Total& before_tile() {
-    __shared__ Total total;
-    return total;
+  /// First each warp's total, and then that of all before it.
+  __device__ static Total* warps() {
+    __shared__ Total totals[kTileWarps];
+    return totals;
   }
 
-  Total in_tile_;
+  Total in_warp_;
 };
 
 }  // namespace upsweep::detail

@@ -1,6 +1,7 @@
 // Numbers the marked elements of a tile, in the order in which the tiles are walked.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cub/warp/warp_reduce.cuh>
 #include <cub/warp/warp_scan.cuh>
@@ -35,10 +36,11 @@ using Counting = LookBack<Sum<std::uint64_t>>;
 ///
 /// Every thread of the block makes every call: the constructor; after a barrier, the look-backs,
 /// which different warps make at once; and after another barrier, the rest.
+template <unsigned kListRoom = 384>
 class Ranks {
  public:
-  __device__ Ranks(const Marks& marks, const Tiling& tiling)
-      : marks_(marks), tiling_(tiling), warp_words_(marks.word_count() / kWarps) {
+  __device__ Ranks(const Marks& marks, const Tiling& tiling, bool with_gaps = false)
+      : marks_(marks), tiling_(tiling), warp_words_(marks.word_count() / kTileWarps) {
     unsigned own = 0;
     unsigned end = 0;
     for_own_words([&](unsigned i) {
@@ -47,19 +49,25 @@ class Ranks {
       if (bits != 0) end = ((i + 1) * kWarpSize) - __clz(static_cast<int>(bits));
     });
     own = warp_total(own, cuda::std::plus{});
-    end = warp_total(end, cuda::maximum{});
+    end = with_gaps ? warp_total(end, cuda::maximum{}) : 0;
     if (lane_index() == 0) shared().warps[warp_index()] = {own, end};
+  }
+
+  /// For a block that has more to do before it looks back.
+  __device__ void post(const Counting& counting) const {
+    if (warp_index() == 1) counting.post({marks_before(kTileWarps), 0});
   }
 
   __device__ void look_back(const Counting& counting) const {
     if (warp_index() != 1) return;
-    const std::uint64_t before = counting.exchange({marks_before(kWarps), 0}).value;
+    const std::uint64_t before = counting.exchange({marks_before(kTileWarps), 0}).value;
     if (lane_index() == 0) shared().before = before;
   }
 
+  /// Needs ranks `with_gaps`.
   __device__ void look_back_for_gap(const Counting& counting) const {
     if (warp_index() != 2) return;
-    const unsigned end = end_before(kWarps);
+    const unsigned end = end_before(kTileWarps);
     const std::uint64_t start =
         counting.exchange({end == 0 ? 0 : position(end), end}, end != 0).value;
     if (lane_index() == 0) shared().gap_start = start;
@@ -99,10 +107,8 @@ class Ranks {
   }
 
  private:
-  static constexpr unsigned kWarps = kTileThreads / kWarpSize;
-  static constexpr unsigned kListRoom = 384;
   /// Where marks are too many for one list, each thread lists a byte of them at a time.
-  static constexpr unsigned kRoundWords = kWarpSize / 4;
+  static constexpr unsigned kRoundWords = std::min(kWarpSize / 4, kListRoom / kWarpSize);
 
   /// An element's place in the walk through the tile.
   using Step = std::uint16_t;
@@ -112,10 +118,10 @@ class Ranks {
       unsigned marks;
       /// The step after the last mark, or 0.
       unsigned end;
-    } warps[kWarps];
+    } warps[kTileWarps];
     std::uint64_t before;
     std::uint64_t gap_start;
-    Step lists[kWarps][kListRoom];
+    Step lists[kTileWarps][kListRoom];
   };
 
   /// What is known of the elements before a list.
@@ -132,7 +138,7 @@ class Ranks {
   /// Valid on all lanes.
   template <class Op>
   __device__ static unsigned warp_total(unsigned own, Op op) {
-    __shared__ cub::WarpReduce<unsigned>::TempStorage storage[kWarps];
+    __shared__ cub::WarpReduce<unsigned>::TempStorage storage[kTileWarps];
     return __shfl_sync(kFullWarp, cub::WarpReduce<unsigned>(storage[warp_index()]).Reduce(own, op),
                        0);
   }
@@ -148,7 +154,7 @@ class Ranks {
 
   /// Returns a place for `own` entries behind the `listed`, and counts the whole warp's.
   __device__ static Step* make_room(unsigned own, unsigned& listed) {
-    __shared__ cub::WarpScan<unsigned>::TempStorage storage[kWarps];
+    __shared__ cub::WarpScan<unsigned>::TempStorage storage[kTileWarps];
     unsigned before;
     unsigned total;
     cub::WarpScan<unsigned>(storage[warp_index()]).ExclusiveSum(own, before, total);
@@ -171,7 +177,8 @@ class Ranks {
 #pragma unroll 1
       for (; next < end && listed + (kRoundWords * kWarpSize) <= kListRoom; next += kRoundWords) {
         const unsigned i = next + (lane_index() / 4);
-        const unsigned bits = i < end ? chosen(i) >> (lane_index() % 4 * 8) & 0xffU : 0;
+        const unsigned bits =
+            i < min(end, next + kRoundWords) ? chosen(i) >> (lane_index() % 4 * 8) & 0xffU : 0;
         Step* entry = make_room(__popc(bits), listed);
 #pragma unroll
         for (unsigned bit = 0; bit < 8; ++bit) {

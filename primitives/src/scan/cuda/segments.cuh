@@ -1,4 +1,5 @@
-// Turns flags, keys, offsets or rows into marks on the elements before which a scan restarts.
+// The ways to cut a scan into segments. Each marks the elements of a tile before which the
+// scan restarts. Every thread of a block makes every call.
 #pragma once
 
 #include <cstdint>
@@ -11,15 +12,30 @@
 
 namespace upsweep::detail {
 
-/// Exactly one of `flags`, `offsets` and `rows` is set. Every thread of a block makes every call.
-struct Segments {
+/// A backward scan restarts at the element below each segment's lowest.
+__device__ inline unsigned restart_shift(const Tiling& tiling) { return tiling.backward ? 1 : 0; }
+
+struct OneSegment {};
+
+/// By either `flags` or `offsets`.
+struct ListedSegments {
   Flags flags{};
   SegmentOffsets offsets{};
-  Rows rows{};
+
+  __device__ void mark(const Marks& marks, const Tiling& tiling, const TileRange& range) const {
+    if (flags.values.data != nullptr) {
+      flags.mark(marks, tiling, range.begin + restart_shift(tiling), range.count);
+    } else {
+      offsets.mark(marks, tiling, range.begin + restart_shift(tiling), range.count);
+    }
+  }
+};
+
+struct RowSegments {
+  Rows rows;
 
   template <class T>
   [[nodiscard]] __device__ Placement place(const Tiling& tiling, const TileRange& range) const {
-    if (rows.count == 0) return {.index = range.begin};
     const std::size_t row = range.begin / rows.length;
     const std::size_t column = range.begin - (row * rows.length);
     const std::size_t gap = rows.pitch - rows.length;
@@ -34,36 +50,21 @@ struct Segments {
             .keeps_packs = gap == 0 || (rows.length | gap) % kLanes<T> == 0};
   }
 
-  /// Prefetches a later block's part of the input, with the gaps in it if they are narrow.
+  /// Takes the gaps along if they are narrow, and else does nothing.
   template <class T>
   __device__ void prefetch_input(const Tiling& tiling, const void* input, unsigned bytes) const {
-    if (rows.pitch == rows.length) return prefetch_ahead(tiling, input, bytes);
     if (!prefetches(tiling) || rows.pitch - rows.length > rows.length / 8) return;
     const TileRange later(tiling, blockIdx.x + tiling.lead);
     const Placement placement = place<T>(tiling, later);
-    const std::size_t span =
-        min(placement.of(later.count - 1) - placement.index, std::size_t{2} * later.count);
-    prefetch(input, placement.index * bytes, span * bytes);
+    const std::size_t span = placement.of(later.count - 1) + 1 - placement.index;
+    prefetch(input, placement.index * bytes, min(span, std::size_t{2} * later.count) * bytes);
   }
 
-  __device__ void mark(const Marks& marks, const Tiling& tiling, const TileRange& range,
-                       const Placement& placement) const {
-    // A backward scan restarts at the element below each segment's lowest.
-    const unsigned shift = tiling.backward ? 1 : 0;
-    if (rows.count != 0) {
-      mark_rows(marks, placement.period, placement.phase + shift);
-    } else if (flags.values.data != nullptr) {
-      flags.mark(marks, tiling, range.begin + shift, range.count);
-    } else {
-      offsets.mark(marks, tiling, range.begin + shift, range.count);
-    }
-  }
-
- private:
-  __device__ static void mark_rows(const Marks& marks, unsigned period, unsigned phase) {
+  __device__ void mark(const Marks& marks, const Tiling& tiling, const Placement& placement) const {
+    const unsigned period = placement.period;
 #pragma unroll 1
     for (unsigned i = threadIdx.x; i < marks.word_count(); i += kTileThreads) {
-      const unsigned column = ((i * kWarpSize) + phase) % period;
+      const unsigned column = ((i * kWarpSize) + placement.phase + restart_shift(tiling)) % period;
       unsigned bits = 0;
 #pragma unroll 1
       for (unsigned bit = column == 0 ? 0 : period - column; bit < kWarpSize; bit += period) {

@@ -6,7 +6,7 @@
 
 #include <cuda_pipeline_primitives.h>
 
-#include <cub/thread/thread_store.cuh>
+#include <cstdint>
 
 #include "runtime/cuda/prefetch.cuh"
 #include "scan/cuda/pack.cuh"
@@ -132,7 +132,7 @@ class Tile {
     __syncthreads();
     const unsigned whole = whole_packs(array);
     for_each_pack(array, whole, [&](unsigned pack, T* target) {
-      cub::ThreadStore<cub::STORE_CS>(reinterpret_cast<uint4*>(target), packs()[pack]);
+      __stcs(reinterpret_cast<uint4*>(target), packs()[pack]);
     });
 #pragma unroll 4
     for (unsigned i = (whole * kLanes<T>)+threadIdx.x; i < count_; i += kTileThreads) {
@@ -155,7 +155,8 @@ class Tile {
 #pragma unroll
       for (unsigned step = 0; step < kMostPacks; ++step) {
         const unsigned pack = threadIdx.x + (step * kTileThreads);
-        if (pack < count) visit(pack, first + (step * kTileThreads * kLanes<T>));
+        if (pack >= count) return;
+        visit(pack, first + (step * kTileThreads * kLanes<T>));
       }
       return;
     }

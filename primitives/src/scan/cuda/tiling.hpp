@@ -10,6 +10,7 @@
 namespace upsweep::detail {
 
 inline constexpr unsigned kTileThreads = 256;
+inline constexpr unsigned kTileWarps = kTileThreads / 32;
 
 /// A pack is what one thread moves with one instruction.
 inline constexpr unsigned kPackBytes = 16;
@@ -84,7 +85,7 @@ struct Tiling {
   static std::size_t spread(const Gpu& gpu) { return 2 * std::size_t(gpu.multiprocessors); }
 
   /// Twice as much, and the cache starts to drop prefetched data before it is used.
-  static std::size_t lead_bytes(const Gpu& gpu) { return gpu.l2_bytes / 12; }
+  static std::size_t lead_bytes(const Gpu& gpu) { return gpu.l2_bytes / 10; }
 
   /// Large tiles hide the look-back, as long as several fit in a multiprocessor.
   static std::size_t most_packs(const Gpu& gpu, const Footprint& bytes) {
