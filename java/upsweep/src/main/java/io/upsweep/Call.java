@@ -45,9 +45,6 @@ final class Call implements AutoCloseable {
 
   /** Returns a set that collects the arrays of all calls until {@link #stopRecording}. */
   Set<DeviceArray> startRecording() {
-    if (recorded != null) {
-      throw new IllegalStateException("another recording cannot be recorded");
-    }
     recorded = new HashSet<>();
     return recorded;
   }

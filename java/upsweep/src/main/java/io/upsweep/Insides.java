@@ -42,6 +42,11 @@ final class Insides implements Core {
   }
 
   @Override
+  public void refuseWhileRecording(String what) {
+    Recording.refuse(what);
+  }
+
+  @Override
   public void log(boolean isWarning, String line) {
     if (isWarning) {
       Log.warn(line);

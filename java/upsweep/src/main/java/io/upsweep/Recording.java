@@ -8,6 +8,8 @@ import java.util.Set;
  * Device#record} makes them.
  */
 public final class Recording implements AutoCloseable {
+  private static final ThreadLocal<Boolean> IN_PROGRESS = ThreadLocal.withInitial(() -> false);
+
   private final Handle handle;
   private final DeviceArray[] arrays;
 
@@ -18,12 +20,15 @@ public final class Recording implements AutoCloseable {
 
   static Recording of(Device device, Runnable calls) {
     Checks.notNull("calls", calls);
+    refuse("another recording");
     try (Call call = device.call()) {
       Set<DeviceArray> arrays = call.startRecording();
       long recording;
+      IN_PROGRESS.set(true);
       try {
         recording = NativeRecording.record(call.device(), calls);
       } finally {
+        IN_PROGRESS.remove();
         call.stopRecording();
       }
       if (device.isClosed()) {
@@ -31,6 +36,13 @@ public final class Recording implements AutoCloseable {
         throw Checks.closed("device");
       }
       return new Recording(call.adopt(recording), arrays);
+    }
+  }
+
+  /** For work that Java does itself, and of which the natives therefore know nothing. */
+  static void refuse(String what) {
+    if (IN_PROGRESS.get()) {
+      throw new IllegalStateException(what + " cannot be recorded");
     }
   }
 

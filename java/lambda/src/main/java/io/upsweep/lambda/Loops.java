@@ -1,5 +1,6 @@
 package io.upsweep.lambda;
 
+import io.upsweep.internal.Core;
 import java.util.function.ToLongFunction;
 
 /**
@@ -13,7 +14,11 @@ public final class Loops {
   private final ToLongFunction<Job> router;
 
   Loops(ToLongFunction<Job> router) {
-    this.router = router;
+    this.router =
+        job -> {
+          Core.get().refuseWhileRecording("a parallel loop");
+          return router.applyAsLong(job);
+        };
   }
 
   /** Runs {@code body} for each index from 0 up to, but without, {@code count}. */

@@ -191,4 +191,14 @@ class ParallelTest {
     String message = assertThrows(kind, call::run).getMessage();
     assertTrue(message.startsWith(argument), message);
   }
+
+  @Test
+  void loopsCannotBeRecorded() {
+    try (Device device = Device.cpu()) {
+      IntArray x = device.ints(1);
+      Runnable loop = () -> Parallel.on(device).forEach(1, i -> x.set(i, 1));
+      assertThrows(IllegalStateException.class, () -> device.record(loop));
+      assertEquals(0, x.get(0));
+    }
+  }
 }

@@ -39,6 +39,9 @@ public interface Core {
   /** Views a checked range of any primitive array as elements of a type of the same width. */
   HostArray view(Object array, int from, int to, Type type);
 
+  /** Throws {@link IllegalStateException} if the calling thread is inside {@link Device#record}. */
+  void refuseWhileRecording(String what);
+
   /** Logs a line on {@code io.upsweep}, once. */
   void log(boolean isWarning, String line);
 
