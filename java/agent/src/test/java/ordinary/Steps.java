@@ -34,7 +34,7 @@ public final class Steps {
           sorts(256)
               && sorts(8192)
               && IntStream.range(0, 99_999).parallel().map(i -> 1).sum() == 99_999;
-      case "large" -> sorts(1 << 22) && hasStartedUp();
+      case "large" -> sorts(1 << 24) && hasStartedUp();
       case "many" -> sortsUntilLoaded();
       case "natives" -> hasNatives();
       case "sees libraries" ->

@@ -84,6 +84,13 @@ class AgentTest {
   }
 
   @Test
+  void firstCallIsTakenIfItIsLongEnough() throws Exception {
+    Output output = run(Steps.class, List.of(AGENT + "=report"), "large");
+    assertEquals("large: true\n", output.out);
+    output.assertSites(1, "Arrays.sort", OFFLOADED);
+  }
+
+  @Test
   void isSilentAndHidesItsLibraries() throws Exception {
     assertEquals(
         new Output("small: true\nsees libraries: false\n", ""),
@@ -92,7 +99,7 @@ class AgentTest {
 
   @Test
   void leavesLoggingToTheProgram() throws Exception {
-    List<String> options = List.of(AGENT + "=always,report", "-Dupsweep.device=auto");
+    List<String> options = List.of(AGENT + "=report", "-Dupsweep.device=auto");
     Output output = run(Steps.class, options, "large", "sets up logging");
     assertEquals("large: true\nsets up logging: true\n", output.out);
     assertTrue(output.err.contains("\n  Upsweep runs on "), output.err);

@@ -17,15 +17,16 @@ import java.util.concurrent.atomic.AtomicLong;
  * here, so the question is when to pay for loading it.
  */
 final class ArrayCalls {
-  /** About what loading takes. It starts in the background once the JDK has spent as much. */
+  /**
+   * About what loading takes. It starts in the background once the JDK has spent as much. A single
+   * call of that cost waits for it, because the JDK takes several times its best for the first
+   * large one.
+   */
   private static final long LOADING_NANOS = 100_000_000;
 
-  /** A call that the JDK would need this long for is quicker even if it waits for the loading. */
-  private static final long WAITING_PAYS_NANOS = 4 * LOADING_NANOS;
-
-  // The JDK at its best, with AVX-512, in nanoseconds an element.
+  // The JDK at its best, in nanoseconds an element. Its sorts use vectors from version 22 on.
   private static final double LINEAR_PASS = 0.2;
-  private static final double SORTING_LEVEL = 0.35;
+  private static final double SORTING_LEVEL = Runtime.version().feature() >= 22 ? 0.35 : 1.5;
   private static final int MAX_PARALLEL_GAIN = 4;
 
   /** Both sides sort bytes by counting them, so Upsweep gains only once its threads help. */
@@ -79,7 +80,7 @@ final class ArrayCalls {
   }
 
   private String load(long callNanos) {
-    if (always || callNanos >= WAITING_PAYS_NANOS) {
+    if (always || callNanos >= LOADING_NANOS) {
       loading.run();
     } else if (jdkNanos.addAndGet(callNanos) < LOADING_NANOS) {
       return "too little work so far to pay for loading Upsweep";
@@ -93,7 +94,7 @@ final class ArrayCalls {
     int length = to - from;
     boolean isCounted =
         array instanceof byte[] || array instanceof short[] || array instanceof char[];
-    if (!isSort(call) || isCounted || looksOrdered(array, from, to)) {
+    if (!isSort(call) || isCounted || looksEasy(array, from, to)) {
       return (long) (LINEAR_PASS * length);
     }
     int levels = Integer.SIZE - Integer.numberOfLeadingZeros(length);
@@ -101,8 +102,8 @@ final class ArrayCalls {
     return (long) (SORTING_LEVEL * levels * length / Math.min(cores, MAX_PARALLEL_GAIN));
   }
 
-  /** The JDK is through a few long runs in one pass. */
-  private static boolean looksOrdered(Object array, int from, int to) {
+  /** The JDK is through a few long runs, or a few distinct keys, in a few passes. */
+  private static boolean looksEasy(Object array, int from, int to) {
     int rises = 0;
     int falls = 0;
     for (long probe = 1; probe < ORDER_PROBES; probe++) {
@@ -112,7 +113,7 @@ final class ArrayCalls {
       rises += order > 0 ? 1 : 0;
       falls += order < 0 ? 1 : 0;
     }
-    return rises == 0 || falls == 0;
+    return rises == 0 || falls == 0 || rises + falls < ORDER_PROBES - 2;
   }
 
   private static boolean isSort(ArrayCall call) {
