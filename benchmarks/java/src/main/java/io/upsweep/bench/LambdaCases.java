@@ -20,6 +20,7 @@ import java.util.function.Function;
 /** Lambdas on device arrays, against the kernels of lambda_peers.cuh launched from Java. */
 final class LambdaCases {
   private static final int THREADS = 256;
+  private static final int OTHER_LENGTH = 1 << 14;
   private static final List<String> KERNELS =
       List.of("map", "wide_map", "stencil<1>", "stencil<4>", "dot", "fill", "compare");
 
@@ -61,6 +62,8 @@ final class LambdaCases {
     return (int length, Consumer<Contest> judge) -> {
       try (Device device = Device.best()) {
         if (device.isGpu()) { // The suite's own test also runs where there is none.
+          // A change of length that the JIT has not seen yet would discard its code in mid-timing.
+          contest.apply(new LambdaCases(device, OTHER_LENGTH)).verify();
           judge.accept(contest.apply(new LambdaCases(device, length)));
         }
       }

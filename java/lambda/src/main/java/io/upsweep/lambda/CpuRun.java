@@ -9,15 +9,15 @@ import java.util.function.IntConsumer;
  */
 final class CpuRun {
   // Even a short loop is cut up, because each of its iterations may take long.
-  private static final int MIN_CHUNKS_PER_THREAD = 8;
+  private static final int CHUNKS_PER_THREAD = 8;
   private static final int MIN_CHUNKS_OF_FOLD = 64;
 
   private static final int MAX_CHUNKS = 4096;
   private static final int USUAL_CHUNK = 1 << 16;
   private static final int MAX_CHUNK = 1 << 30;
 
-  /** A short loop seems long among helpers, so the guess sinks until it is tried alone again. */
-  private static final float DECAY = 0.9f;
+  /** Threads that come for a new chunk more often than this mostly wait for each other. */
+  private static final int MIN_CHUNK_NANOS = 4000;
 
   private final Job job;
   private final Serial serial;
@@ -31,7 +31,7 @@ final class CpuRun {
     this.serial = job.owner().serial();
     this.session = session;
     this.threads = job.owner().isInInitializer() ? 1 : Crew.threads();
-    int fewest = job.operator() == null ? MIN_CHUNKS_PER_THREAD * threads : MIN_CHUNKS_OF_FOLD;
+    int fewest = job.operator() == null ? chunksToBalance() : MIN_CHUNKS_OF_FOLD;
     long wanted = Math.max(fewest, Math.min(MAX_CHUNKS, job.count() / USUAL_CHUNK));
     this.chunk = (int) Math.min(MAX_CHUNK, (job.count() - 1) / wanted + 1);
     this.chunks = Math.toIntExact((job.count() - 1) / chunk + 1);
@@ -77,13 +77,20 @@ final class CpuRun {
   }
 
   private void forChunks(int count, IntConsumer task) {
-    LambdaClass lambda = job.owner();
-    boolean seemsShort = lambda.nanosEach * job.count() < Crew.WAKING_NANOS;
+    boolean seemsShort = expectedNanos() < Crew.WAKING_NANOS;
     long nanos = Crew.run(session, threads, count, seemsShort, task);
     if (nanos >= 0) {
-      float measured = (float) nanos / job.count();
-      lambda.nanosEach = seemsShort ? measured : Math.min(measured, lambda.nanosEach * DECAY);
+      job.owner().nanosEach = (float) nanos / job.count();
     }
+  }
+
+  private int chunksToBalance() {
+    float affordable = expectedNanos() / MIN_CHUNK_NANOS;
+    return (int) Math.max(threads, Math.min(affordable, CHUNKS_PER_THREAD * threads));
+  }
+
+  private float expectedNanos() {
+    return job.owner().nanosEach * job.count();
   }
 
   private long firstOf(int number) {

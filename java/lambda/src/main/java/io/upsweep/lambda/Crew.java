@@ -14,7 +14,10 @@ import java.util.function.IntConsumer;
  */
 final class Crew {
   /** About what it costs to wake threads, and to move the data into their caches. */
-  static final long WAKING_NANOS = 50_000;
+  static final long WAKING_NANOS = 15_000;
+
+  /** The caller would otherwise often park for a helper's last chunk. */
+  private static final long SPIN_NANOS = 50_000;
 
   private final Core.Session session;
   private final int tasks;
@@ -117,7 +120,7 @@ final class Crew {
 
   private void await() {
     long start = System.nanoTime();
-    while (finished.availablePermits() < tasks && System.nanoTime() - start < WAKING_NANOS) {
+    while (finished.availablePermits() < tasks && System.nanoTime() - start < SPIN_NANOS) {
       Thread.onSpinWait();
     }
     finished.acquireUninterruptibly(tasks);

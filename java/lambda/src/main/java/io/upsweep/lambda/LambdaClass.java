@@ -28,7 +28,7 @@ final class LambdaClass {
 
   private final boolean isOpen;
 
-  /** What an iteration last took on the CPU. It decides only whether threads are woken at once. */
+  /** What an iteration last took on the CPU. It steers the threads, and never a result. */
   float nanosEach = Float.POSITIVE_INFINITY;
 
   private volatile Serial serial;
