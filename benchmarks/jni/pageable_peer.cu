@@ -48,20 +48,23 @@ void round_trip(T* host, int length, bool sort) {
   const std::size_t size = length * sizeof(T);
   cub::DoubleBuffer<T> buffers(static_cast<T*>(data.at_least(size)),
                                static_cast<T*>(spare.at_least(size)));
-  check(cudaMemcpy(buffers.Current(), host, size, cudaMemcpyHostToDevice));
+  if (host != nullptr) check(cudaMemcpy(buffers.Current(), host, size, cudaMemcpyHostToDevice));
   call_cub([&](void* scratch, std::size_t& bytes) {
     return sort ? cub::DeviceRadixSort::SortKeys(scratch, bytes, buffers, length)
                 : cub::DeviceScan::InclusiveSum(scratch, bytes, buffers.Current(), length);
   });
-  check(cudaMemcpy(host, buffers.Current(), size, cudaMemcpyDeviceToHost));
+  check(host != nullptr ? cudaMemcpy(host, buffers.Current(), size, cudaMemcpyDeviceToHost)
+                        : cudaDeviceSynchronize());
 }
 
 }  // namespace
 
-extern "C" JNIEXPORT void JNICALL Java_io_upsweep_bench_PageablePeer_run(
-    JNIEnv* env, jclass, jarray array, jint element_bytes, jboolean is_float, jboolean sort) {
-  const int length = env->GetArrayLength(array);
-  void* host = env->GetPrimitiveArrayCritical(array, nullptr);
+extern "C" JNIEXPORT void JNICALL Java_io_upsweep_bench_PageablePeer_run(JNIEnv* env, jclass,
+                                                                         jarray array, jint length,
+                                                                         jint element_bytes,
+                                                                         jboolean is_float,
+                                                                         jboolean sort) {
+  void* host = array != nullptr ? env->GetPrimitiveArrayCritical(array, nullptr) : nullptr;
   const auto run = [&]<class T>(T) { round_trip(static_cast<T*>(host), length, sort != 0); };
   try {
     if (element_bytes == 4) {
@@ -69,9 +72,9 @@ extern "C" JNIEXPORT void JNICALL Java_io_upsweep_bench_PageablePeer_run(
     } else {
       is_float != 0 ? run(double{}) : run(std::int64_t{});
     }
-    env->ReleasePrimitiveArrayCritical(array, host, 0);
+    if (host != nullptr) env->ReleasePrimitiveArrayCritical(array, host, 0);
   } catch (const std::exception& error) {
-    env->ReleasePrimitiveArrayCritical(array, host, JNI_ABORT);
+    if (host != nullptr) env->ReleasePrimitiveArrayCritical(array, host, JNI_ABORT);
     env->ThrowNew(env->FindClass("java/lang/IllegalStateException"), error.what());
   }
 }

@@ -15,8 +15,11 @@ record Contender(String name, Runnable reset, Runnable run) {
     return "JDK " + Runtime.version().feature() + " " + way;
   }
 
-  void play() {
+  /** Returns the microseconds of one run. */
+  double play() {
     reset.run();
+    long start = System.nanoTime();
     run.run();
+    return (System.nanoTime() - start) / 1e3;
   }
 }

@@ -2,6 +2,7 @@ package io.upsweep.bench;
 
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /**
  * A case that is set up and ready to be timed.
@@ -9,22 +10,39 @@ import java.util.function.BooleanSupplier;
  * @param peers of which the fastest counts; empty where the peer is measured in C++
  * @param check whether the results are right, asked after ours and any one peer have run
  * @param note shown beside the figures
+ * @param peersAreWarm whether the peers' first run has no more to do than later ones
  */
-record Contest(Contender ours, List<Contender> peers, BooleanSupplier check, String note) {
+record Contest(
+    Contender ours,
+    List<Contender> peers,
+    BooleanSupplier check,
+    String note,
+    boolean peersAreWarm) {
   Contest(Contender ours, List<Contender> peers, BooleanSupplier check) {
     this(ours, peers, check, "");
   }
 
-  /** Runs every contender once, and throws if a result is wrong. */
-  void verify() {
-    ours.play();
+  Contest(Contender ours, List<Contender> peers, BooleanSupplier check, String note) {
+    this(ours, peers, check, note, false);
+  }
+
+  /** Ours, and then the peers. */
+  List<Contender> contenders() {
+    return Stream.concat(Stream.of(ours), peers.stream()).toList();
+  }
+
+  /** Runs the {@link #contenders} once, and returns their microseconds. A wrong result throws. */
+  double[] verify() {
+    double[] micros = new double[1 + peers.size()];
+    micros[0] = ours.play();
     if (peers.isEmpty()) {
       require("wrong result");
     }
-    for (Contender peer : peers) {
-      peer.play();
-      require("wrong result beside " + peer.name());
+    for (int i = 0; i < peers.size(); i++) {
+      micros[1 + i] = peers.get(i).play();
+      require("wrong result beside " + peers.get(i).name());
     }
+    return micros;
   }
 
   private void require(String complaint) {

@@ -2,13 +2,15 @@ package io.upsweep.bench;
 
 import io.upsweep.Op;
 import io.upsweep.Upsweep;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** The one-liners on heap arrays of every size, copies counted. */
 final class HeapCases {
@@ -19,12 +21,13 @@ final class HeapCases {
       Consumer<A> sum,
       Consumer<A> jdkSort,
       Consumer<A> jdkParallelSort) {
-    InPlace<A> sortBesideCub() {
-      return new InPlace<>(type, sort, Map.of(PageablePeer.NAME, PageablePeer.sort(type)));
+    InPlace<A> sortBesideCub(int length) {
+      return new InPlace<>(type, sort, Map.of(PageablePeer.NAME, PageablePeer.sort(type, length)));
     }
 
-    InPlace<A> sumBesideCub() {
-      return new InPlace<>(type, sum, Map.of(PageablePeer.NAME, PageablePeer.inclusiveSum(type)));
+    InPlace<A> sumBesideCub(int length) {
+      return new InPlace<>(
+          type, sum, Map.of(PageablePeer.NAME, PageablePeer.inclusiveSum(type, length)));
     }
 
     InPlace<A> sortBesideParallelSort() {
@@ -70,6 +73,9 @@ final class HeapCases {
 
   private final List<Case> cases = new ArrayList<>();
 
+  /** The latest case's input and two results, for the next: new ones take long to zero. */
+  private List<?> arrays = List.of();
+
   private HeapCases() {}
 
   /** With the device setting {@code auto}, as users have it. */
@@ -77,13 +83,23 @@ final class HeapCases {
     HeapCases all = new HeapCases();
     for (Calls<?> calls : TYPES) {
       String sort = "sort " + calls.type().label() + " uniform";
-      all.add("heap-sort", sort, calls::sortBesideCub, Input.UNIFORM, LARGE);
-      all.add("heap-sort-jdk", sort, calls::sortBesideParallelSort, Input.UNIFORM, LARGE);
-      all.add("heap-scan", "scan " + calls.type().label(), calls::sumBesideCub, Input.SMALL, LARGE);
-      all.add("heap-any-size", "short " + sort, calls::sortBesideJdk, Input.UNIFORM, 1000, 10_000);
-      all.add("heap-any-size", sort, calls::sortBesideJdk, Input.UNIFORM, 100_000, 1_000_000);
+      String scan = "scan " + calls.type().label();
+      for (int length : LARGE) {
+        all.add("heap-sort", sort, calls::sortBesideCub, Input.UNIFORM, length);
+        all.add("heap-sort-jdk", sort, n -> calls.sortBesideParallelSort(), Input.UNIFORM, length);
+        all.add("heap-scan", scan, calls::sumBesideCub, Input.SMALL, length);
+      }
+      all.add(
+          "heap-any-size",
+          "short " + sort,
+          n -> calls.sortBesideJdk(),
+          Input.UNIFORM,
+          1000,
+          10_000);
+      all.add("heap-any-size", sort, n -> calls.sortBesideJdk(), Input.UNIFORM, 100_000, 1_000_000);
       // A serial sort of so many takes ten times as long as a parallel one.
-      all.add("heap-any-size", sort, calls::sortBesideParallelSort, Input.UNIFORM, 10_000_000);
+      all.add(
+          "heap-any-size", sort, n -> calls.sortBesideParallelSort(), Input.UNIFORM, 10_000_000);
     }
     return all.cases;
   }
@@ -100,7 +116,7 @@ final class HeapCases {
     for (Calls<?> calls : TYPES) {
       for (Input input : List.of(Input.UNIFORM, Input.NEARLY_SORTED)) {
         String label = "heap sort " + calls.type().label() + " " + input.label();
-        all.add("floor", label, calls::sortBesideJdk, input, 512, 128, 10);
+        all.add("floor", label, n -> calls.sortBesideJdk(), input, 512, 128, 10);
       }
     }
     return all.cases;
@@ -115,15 +131,22 @@ final class HeapCases {
   }
 
   private void add(
-      String group, String label, Supplier<InPlace<?>> operation, Input input, int... lengths) {
+      String group, String label, IntFunction<InPlace<?>> operation, Input input, int... lengths) {
     for (int length : lengths) {
       cases.add(
           new Case(
-              group, label, length, (n, judge) -> judge.accept(on(operation.get(), input, n))));
+              group, label, length, (n, judge) -> judge.accept(on(operation.apply(n), input, n))));
     }
   }
 
-  private static <A> Contest on(InPlace<A> operation, Input input, int length) {
-    return operation.on(operation.type().generate(input, length));
+  private <A> Contest on(InPlace<A> operation, Input input, int length) {
+    Element<A> type = operation.type();
+    if (arrays.stream()
+        .noneMatch(a -> type.arrayType().isInstance(a) && Array.getLength(a) == length)) {
+      arrays = List.of(); // The old ones make room.
+      arrays = IntStream.range(0, 3).parallel().mapToObj(i -> type.allocate(length)).toList();
+    }
+    List<A> typed = arrays.stream().map(type.arrayType()::cast).toList();
+    return operation.on(type.fill(typed.get(0), input), typed.get(1), typed.get(2));
   }
 }

@@ -2,7 +2,6 @@ package io.upsweep.bench;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
@@ -11,10 +10,12 @@ import java.util.function.Consumer;
  * @param <A> the array type
  */
 record InPlace<A>(Element<A> type, Consumer<A> ours, Map<String, Consumer<A>> peers) {
-  /** Every run starts from a fresh copy of {@code input}, and all results must be equal. */
   Contest on(A input) {
-    A ourArray = type.allocateLike(input);
-    A theirArray = type.allocateLike(input);
+    return on(input, type.allocateLike(input), type.allocateLike(input));
+  }
+
+  /** Every run starts from a fresh copy of {@code input}, and all results must be equal. */
+  Contest on(A input, A ourArray, A theirArray) {
     List<Contender> theirs =
         peers.entrySet().stream()
             .map(peer -> contender(peer.getKey(), peer.getValue(), input, theirArray))
@@ -22,7 +23,9 @@ record InPlace<A>(Element<A> type, Consumer<A> ours, Map<String, Consumer<A>> pe
     return new Contest(
         contender("Upsweep", ours, input, ourArray),
         theirs,
-        () -> Objects.deepEquals(ourArray, theirArray));
+        () -> type.areEqual(ourArray, theirArray),
+        "",
+        true);
   }
 
   private Contender contender(String name, Consumer<A> operation, A input, A array) {

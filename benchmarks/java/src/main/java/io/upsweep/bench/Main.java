@@ -149,6 +149,7 @@ public final class Main {
             // The JDK's sorts allocate, and must not pay for touching new pages.
             "-XX:InitialRAMPercentage=10",
             "-XX:MaxRAMPercentage=75",
+            "-XX:MaxHeapFreeRatio=100",
             "-XX:+AlwaysPreTouch",
             "-Dupsweep.device=" + suite.setting,
             "-Djava.library.path=" + Path.of(cppProgram).toAbsolutePath().getParent(),

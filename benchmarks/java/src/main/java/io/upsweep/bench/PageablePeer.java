@@ -8,19 +8,22 @@ final class PageablePeer {
 
   private PageablePeer() {}
 
-  static <A> Consumer<A> sort(Element<A> type) {
-    return of(type, true);
+  static <A> Consumer<A> sort(Element<A> type, int length) {
+    return of(type, length, true);
   }
 
-  static <A> Consumer<A> inclusiveSum(Element<A> type) {
-    return of(type, false);
+  static <A> Consumer<A> inclusiveSum(Element<A> type, int length) {
+    return of(type, length, false);
   }
 
   @SuppressWarnings("restricted")
-  private static <A> Consumer<A> of(Element<A> type, boolean sort) {
+  private static <A> Consumer<A> of(Element<A> type, int length, boolean sort) {
     System.loadLibrary("pageable_peer");
-    return array -> run(array, type.bytes(), type.isFloat(), sort);
+    run(null, length, type.bytes(), type.isFloat(), sort);
+    return array -> run(array, length, type.bytes(), type.isFloat(), sort);
   }
 
-  private static native void run(Object array, int elementBytes, boolean isFloat, boolean sort);
+  /** Without an array, it only reserves device memory and loads the kernels. */
+  private static native void run(
+      Object array, int length, int elementBytes, boolean isFloat, boolean sort);
 }

@@ -20,9 +20,12 @@ final class ServiceCases {
     cases.add(
         Case.gauged(
             where + "longest stall beside a sort of", 1 << 28, id -> stall(id, 1, 1 << 28)));
-    cases.add(
-        Case.gauged(
-            where + "longest stall beside 4 sorts of", 1 << 26, id -> stall(id, 4, 1 << 26)));
+    // Until JDK 22, G1 waits for all native code that holds an array, so several may starve it.
+    if (Runtime.version().feature() < 22) {
+      cases.add(
+          Case.gauged(
+              where + "longest stall beside 4 sorts of", 1 << 26, id -> stall(id, 4, 1 << 26)));
+    }
     cases.add(
         Case.gauged(where + "200 threads, sorts up to", Crowd.LONGEST, Crowd::ofPlatformThreads));
     if (Runtime.version().feature() >= 21) {

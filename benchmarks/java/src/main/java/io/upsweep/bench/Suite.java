@@ -2,13 +2,14 @@ package io.upsweep.bench;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /** The cases that share a JVM, whose device setting holds for the whole process. */
 enum Suite {
@@ -36,8 +37,16 @@ enum Suite {
   private static final Duration REHEARSAL = Duration.ofSeconds(2);
   private static final Duration REHEARSAL_PER_CASE = Duration.ofMillis(100);
 
+  /** A case this short takes paths of its own, and is timed before the JIT could compile them. */
+  private static final int TINY_LENGTH = 1 << 12;
+
+  private static final Duration REHEARSAL_PER_TINY_CASE = Duration.ofMillis(25);
+
   /** A case whose round takes longer than this is steady enough for fewer of them. */
-  private static final Duration SLOW_ROUND = Duration.ofMillis(100);
+  private static final double SLOW_ROUND_US = 30_000;
+
+  /** One run of a warm peer that takes this long is steady enough. */
+  private static final double SLOW_PEER_US = 100_000;
 
   final String setting;
   private final List<Case> cases = new ArrayList<>();
@@ -83,13 +92,22 @@ enum Suite {
     List<Case> kinds = kinds(selected);
     Duration time = Collections.max(List.of(REHEARSAL.dividedBy(kinds.size()), REHEARSAL_PER_CASE));
     for (Case kind : kinds) {
-      int length = Math.min(kind.length(), REHEARSAL_LENGTH);
-      attempt(kind, failed, () -> kind.setup().run(length, contest -> repeat(contest, time)));
+      rehearse(kind, time, failed);
+    }
+    for (Case each : selected) {
+      if (each.length() <= TINY_LENGTH) {
+        rehearse(each, REHEARSAL_PER_TINY_CASE, failed);
+      }
     }
   }
 
+  private static void rehearse(Case played, Duration time, Set<Case> failed) {
+    int length = Math.min(played.length(), REHEARSAL_LENGTH);
+    attempt(played, failed, () -> played.setup().run(length, contest -> repeat(contest, time)));
+  }
+
   private static void repeat(Contest contest, Duration time) {
-    List<Contender> all = contenders(contest);
+    List<Contender> all = contest.contenders();
     all.forEach(Contender::play); // the first call may start the GPU
     long end = System.nanoTime() + time.toNanos();
     while (System.nanoTime() < end) {
@@ -110,26 +128,32 @@ enum Suite {
   }
 
   private static void time(Case timed, Contest contest) {
-    long start = System.nanoTime();
-    contest.verify(); // also the warm-up at this length
-    boolean slow = System.nanoTime() - start > SLOW_ROUND.toNanos();
-    List<Contender> all = contenders(contest);
-    double[] medians = Turns.mediansUs(all, slow ? 3 : 5);
-    if (!slow) {
+    List<Contender> all = contest.contenders();
+    long heap = Runtime.getRuntime().totalMemory();
+    double[] micros = contest.verify(); // also the warm-up at this length
+    double round = Arrays.stream(micros).sum();
+    // A peer that had to wait for the heap to grow was not at its best.
+    boolean warm = contest.peersAreWarm() && heap == Runtime.getRuntime().totalMemory();
+    List<Integer> again =
+        IntStream.range(0, all.size())
+            .filter(i -> i == 0 || !warm || micros[i] < SLOW_PEER_US)
+            .boxed()
+            .toList();
+    double[] medians =
+        Turns.mediansUs(again.stream().map(all::get).toList(), round > SLOW_ROUND_US ? 3 : 5);
+    for (int i = 0; i < medians.length; i++) {
+      micros[again.get(i)] = medians[i];
+    }
+    if (round < SLOW_PEER_US) {
       contest.verify(); // a plan keeps state between runs
     }
     int fastest = all.size() - 1;
     for (int peer = 1; peer < all.size(); peer++) {
-      fastest = medians[peer] < medians[fastest] ? peer : fastest;
+      fastest = micros[peer] < micros[fastest] ? peer : fastest;
     }
     Row row =
-        new Row(
-            timed.id(), medians[fastest], medians[0], 0, all.get(fastest).name(), contest.note());
+        new Row(timed.id(), micros[fastest], micros[0], 0, all.get(fastest).name(), contest.note());
     System.out.println(row.line());
-  }
-
-  private static List<Contender> contenders(Contest contest) {
-    return Stream.concat(Stream.of(contest.ours()), contest.peers().stream()).toList();
   }
 
   /** One failure costs only its own case. */
