@@ -6,6 +6,7 @@
 #include "handles.hpp"
 #include "heap_array.hpp"
 #include "host_data.hpp"
+#include "select/cpu/short_top_k.hpp"
 #include "sort/cpu/short_sort.hpp"
 #include "upsweep/upsweep.hpp"
 
@@ -124,10 +125,10 @@ UPSWEEP_JNI(void, NativePlans, sortHost)(JNIEnv* env, jclass, jlong plan, jobjec
   guarded(env, [&] { unbox<SortPlan>(plan).run(HostData(env, keys)); });
 }
 
-UPSWEEP_JNI(void, NativePlans, sortShort)
+UPSWEEP_JNI(jboolean, NativePlans, tryShortSort)
 (JNIEnv* env, jclass, jarray keys, jint first, jint length, jint type) {
-  guarded(env, [&] {
-    detail::sort_short(HeapArray(env, keys, static_cast<Type>(type), first, length));
+  return guarded(env, [&] {
+    return detail::try_short_sort(HeapArray(env, keys, static_cast<Type>(type), first, length));
   });
 }
 
@@ -173,6 +174,14 @@ UPSWEEP_JNI(void, NativePlans, topK)
 UPSWEEP_JNI(void, NativePlans, topKHeap)
 (JNIEnv* env, jclass, jlong plan, jarray keys, jarray indices) {
   find_heap_indices<TopKPlan>(env, plan, keys, indices);
+}
+
+UPSWEEP_JNI(jboolean, NativePlans, tryShortTopK)
+(JNIEnv* env, jclass, jarray keys, jint length, jint type, jarray indices, jint k) {
+  return guarded(env, [&] {
+    return detail::try_short_top_k(HeapArray(env, keys, static_cast<Type>(type), 0, length),
+                                   HeapArray(env, indices, Type::i32, 0, k));
+  });
 }
 
 UPSWEEP_JNI(jlong, NativePlans, planReduce)

@@ -43,7 +43,7 @@ class CountingSort final : public CpuSorter {
 
   static constexpr std::size_t kKeys = std::size_t{std::numeric_limits<Key>::max()} + 1;
   /// Up to here, sorting the keys is quicker than visiting a counter for every possible key.
-  static constexpr std::size_t kShortLength = sizeof(Key) == 1 ? 24 : kKeys / 4;
+  static constexpr std::size_t kShortLength = sizeof(Key) == 1 ? 24 : kKeys;
   static constexpr std::size_t kPieceLength = 128 * kKiB;
   /// Of a segment that one thread sorts.
   static constexpr std::size_t kLongestLeaf = 64 * kKiB;

@@ -1,17 +1,13 @@
-// A sort of so few keys that making or even finding a plan would take longer.
+// A sort that is over in less time than it takes to make or even find a plan.
 #pragma once
 
-#include <cstddef>
-
-#include "runtime/portable.hpp"
 #include "upsweep/host_array.hpp"
 
 namespace upsweep::detail {
 
-inline constexpr std::size_t kShortSortBytes = 16 * kKiB;
-
-/// Sorts up to kShortSortBytes of keys, of 2 bytes or more each, into ascending order. It works on
+/// Puts keys of 2 bytes or more each into ascending order, if they take up to 16 KiB or already
+/// ascend or descend. Otherwise it changes nothing and returns false. It works in one window and on
 /// the calling thread's stack, takes no lock and allocates nothing.
-void sort_short(const HostArray& keys);
+bool try_short_sort(const HostArray& keys);
 
 }  // namespace upsweep::detail

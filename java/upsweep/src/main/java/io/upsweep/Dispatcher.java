@@ -21,8 +21,7 @@ final class Dispatcher {
   final SharedGpu gpu;
 
   // More calls at once would finish no sooner. They would hold more scratch, and hold up the
-  // garbage
-  // collector while they wait for a core. Shorter calls never wait behind much longer ones.
+  // garbage collector while they wait for a core. Short calls never wait behind much longer ones.
   private final Semaphore longTurns =
       new Semaphore(Math.max(2, Runtime.getRuntime().availableProcessors()), true);
   private final Semaphore hugeTurns = new Semaphore(2, true);

@@ -1,11 +1,12 @@
 package io.upsweep;
 
 import io.upsweep.internal.NativePlans;
+import io.upsweep.internal.Preference;
 import java.lang.reflect.Array;
 
 /** The one-liners that return indices, and leave the keys as they are. */
 final class IndexOneLiners {
-  /** Plain Java spends as long on one more selected key as on reading this many others. */
+  /** Plain Java spends as long on a selected key as on reading k others, or at most this many. */
   private static final int KEYS_PER_SELECTED = 128;
 
   /** Selecting a larger share of the keys than one in this many is mostly a sort. */
@@ -36,12 +37,14 @@ final class IndexOneLiners {
     if (k == 0) {
       return new int[0];
     }
-    long effort =
-        keys instanceof int[]
-            ? PlainTopK.effortForInts(length, k)
-            : length + (long) KEYS_PER_SELECTED * k;
+    long effort = length + (long) Math.min(k, KEYS_PER_SELECTED) * k;
     if (PlainJava.takes(Work.TOP_K, (int) Math.min(effort, Integer.MAX_VALUE))) {
       return PlainTopK.largest(keys, k);
+    }
+    int[] indices = new int[k];
+    if (Preference.get() != Preference.CUDA
+        && NativePlans.tryShortTopK(keys, length, OneLiners.sortOf(keys).typeCode(), indices, k)) {
+      return indices;
     }
     TopK topK = TopK.of(HeapArrays.typeOf(keys), k);
     return natively(
@@ -49,7 +52,7 @@ final class IndexOneLiners {
         keys instanceof char[] ? topK.unsigned() : topK,
         NativePlans::topKHeap,
         keys,
-        new int[k]);
+        indices);
   }
 
   private static int[] natively(

@@ -10,7 +10,8 @@ import java.util.function.LongConsumer;
 
 /** What {@link Upsweep}'s overloads do, once for all element types. */
 final class OneLiners {
-  private static final int MAX_SHORT_SORT_BYTES = 16 << 10;
+  /** Beyond this, finding a plan takes little time even beside keys that need only be read. */
+  private static final int MAX_SHORT_SORT_BYTES = 256 << 10;
 
   private OneLiners() {}
 
@@ -21,9 +22,8 @@ final class OneLiners {
     Work work = Work.sorting(type);
     if (PlainJava.takes(work, length) || isShortAndLooksOrdered(keys, from, to)) {
       PlainSort.sort(keys, from, to);
-    } else if (isShort(type, length)) {
-      NativePlans.sortShort(keys, from, length, sortOf(keys).typeCode());
-    } else {
+    } else if (!isShort(type, length)
+        || !NativePlans.tryShortSort(keys, from, length, sortOf(keys).typeCode())) {
       if (type != Type.BYTE && length > 0 && PlainSort.looksOrdered(keys, from, to)) {
         work = Work.SORT_THAT_LOOKS_ORDERED;
       }
@@ -127,7 +127,7 @@ final class OneLiners {
     return gpu.toString();
   }
 
-  /** Whether the natives can sort it without a device or a plan. */
+  /** Whether the natives may be able to sort it without a device or a plan. */
   private static boolean isShort(Type type, int length) {
     return (long) length * type.bytes() <= MAX_SHORT_SORT_BYTES
         && type != Type.BYTE
@@ -141,7 +141,7 @@ final class OneLiners {
         && PlainSort.looksOrdered(keys, from, to);
   }
 
-  private static Sort sortOf(Object keys) {
+  static Sort sortOf(Object keys) {
     Sort sort = Sort.of(HeapArrays.typeOf(keys));
     return keys instanceof char[] ? sort.unsigned() : sort;
   }

@@ -2,7 +2,7 @@ package io.upsweep;
 
 import java.util.Arrays;
 
-/** Sorts without the natives, to the same bits. */
+/** Sorts that need no natives, to the same bits. */
 final class PlainSort {
   // How many NaNs have a sign bit. Subtracting it wraps them round to follow the other NaNs.
   private static final int FLOAT_NANS = (1 << 23) - 1;
@@ -94,7 +94,7 @@ final class PlainSort {
         packed[i] = rank(keys, from + i) << Integer.SIZE | i;
       }
     }
-    Arrays.sort(packed);
+    Upsweep.sort(packed);
     int[] order = new int[packed.length];
     for (int i = 0; i < order.length; i++) {
       order[i] = (int) packed[i];

@@ -6,7 +6,7 @@ import io.upsweep.internal.Preference;
 enum Work {
   // The length from which the natives win; roughly the nanoseconds per element that they then save;
   // and the lengths from which a GPU wins, beside few cores and beside many.
-  BYTE_SORT(4096, 1),
+  BYTE_SORT(1 << 15, 1),
   SHORT_SORT(96, 2, 1 << 16, 1 << 16),
   KEY_SORT(96, 64, 1 << 15, 1 << 19),
   WIDE_KEY_SORT(320, 64, 1 << 15, 1 << 19),
@@ -16,7 +16,7 @@ enum Work {
   ARGSORT(2048, 64, 1 << 15, 1 << 15),
   WIDE_ARGSORT(48, 128, 1 << 15, 1 << 15),
   // The CPU has read the elements before a GPU could receive them.
-  TOP_K(3500, 1),
+  TOP_K(200, 1),
   INT_OR_LONG_SUM(3000, 1),
   INTEGER_SCAN(2048, 1),
   FLOAT_MIN_OR_MAX(4096, 1),

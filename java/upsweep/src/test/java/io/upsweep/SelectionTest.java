@@ -10,11 +10,13 @@ import static io.upsweep.Fixtures.upload;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
+import io.upsweep.internal.Natives;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Argsort and top-k. */
@@ -107,6 +109,32 @@ class SelectionTest {
           assertSameBits(Arrays.copyOf(largest, k), topK.invoke(null, keys, k), element);
         }
         assertSameBits(before, keys, element);
+      }
+    }
+  }
+
+  @Test
+  void selectsAroundTheLimitsOfTheShortSelection() throws ReflectiveOperationException {
+    Natives.require();
+    for (Class<?> element : ELEMENTS) {
+      Method topK = Upsweep.class.getMethod("topK", element.arrayType(), int.class);
+      for (int length : new int[] {20, 199, 257, 513, 16_384, 16_385}) {
+        for (Object keys :
+            List.of(
+                randomBits(element, length),
+                numbers(element, length, i -> 7),
+                numbers(element, length, i -> i / 3),
+                numbers(element, length, i -> i == length - 1 ? 9 : -i % 3),
+                // The best keys share a few columns, which leaves too many candidates.
+                numbers(element, length, i -> i % 8 == 0 ? i / 8 : -1))) {
+          int[] largest = largestFirst(keys);
+          for (int k : IntStream.of(1, 10, 20, 33, 256, 257).filter(k -> k <= length).toArray()) {
+            assertSameBits(
+                Arrays.copyOf(largest, k),
+                topK.invoke(null, keys, k),
+                element + " " + length + " " + k);
+          }
+        }
       }
     }
   }

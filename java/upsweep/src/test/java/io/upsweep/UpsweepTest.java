@@ -155,7 +155,8 @@ class UpsweepTest {
   @Test
   void sortsRunsAroundTheLimitOfTheShortSort() throws Exception {
     for (Class<?> element : KEYS) {
-      for (int length : new int[] {600, 2048, 2049, 4096, 4097, 8192, 8193}) {
+      for (int length :
+          new int[] {600, 2048, 2049, 4096, 4097, 8192, 8193, 32_768, 32_769, 65_537}) {
         for (int period : new int[] {length, length / 3, 7}) {
           for (int sign : new int[] {1, -1}) {
             Object keys = numbers(element, length, i -> sign * (i % period / 2));

@@ -57,8 +57,8 @@ public final class NativePlans {
   /** Sorts host data in place. */
   public static native void sortHost(long plan, NativeHost keys);
 
-  /** Sorts at most 16 KiB of a heap array, of keys wider than a byte, on the calling thread. */
-  public static native void sortShort(Object keys, int first, int length, int type);
+  /** Sorts a heap array's keys, wider than a byte, if they are few or ordered; else gives false. */
+  public static native boolean tryShortSort(Object keys, int first, int length, int type);
 
   /** Sorts keys with values in host data, in place. */
   public static native void sortHostPairs(long plan, NativeHost keys, NativeHost values);
@@ -83,6 +83,10 @@ public final class NativePlans {
 
   /** Writes the indices of the selected keys of a heap array. */
   public static native void topKHeap(long plan, Object keys, int[] indices);
+
+  /** As {@link #topKHeap} for the largest of few keys, without a plan; else gives false. */
+  public static native boolean tryShortTopK(
+      Object keys, int length, int type, int[] indices, int k);
 
   /** Makes a reduce plan. */
   public static native long planReduce(long device, int type, int op, long capacity);
