@@ -152,17 +152,25 @@ final class PlainScan {
     if (op == Op.PRODUCT) {
       return a * b;
     } else if (op == Op.MAX) {
-      return a > b || (!(a < b) && PlainSort.rank(a) > PlainSort.rank(b)) ? a : b;
+      return a > b || (!(a < b) && (same(a, b) || PlainSort.rank(a) > PlainSort.rank(b))) ? a : b;
     }
-    return a < b || (!(a > b) && PlainSort.rank(-a) > PlainSort.rank(-b)) ? a : b;
+    return a < b || (!(a > b) && (same(a, b) || PlainSort.rank(-a) > PlainSort.rank(-b))) ? a : b;
   }
 
   private static double apply(Op op, double a, double b) {
     if (op == Op.PRODUCT) {
       return a * b;
     } else if (op == Op.MAX) {
-      return a > b || (!(a < b) && PlainSort.rank(a) > PlainSort.rank(b)) ? a : b;
+      return a > b || (!(a < b) && (same(a, b) || PlainSort.rank(a) > PlainSort.rank(b))) ? a : b;
     }
-    return a < b || (!(a > b) && PlainSort.rank(-a) > PlainSort.rank(-b)) ? a : b;
+    return a < b || (!(a > b) && (same(a, b) || PlainSort.rank(-a) > PlainSort.rank(-b))) ? a : b;
+  }
+
+  private static boolean same(float a, float b) {
+    return Float.floatToRawIntBits(a) == Float.floatToRawIntBits(b);
+  }
+
+  private static boolean same(double a, double b) {
+    return Double.doubleToRawLongBits(a) == Double.doubleToRawLongBits(b);
   }
 }

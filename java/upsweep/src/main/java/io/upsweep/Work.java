@@ -19,7 +19,7 @@ enum Work {
   TOP_K(200, 1),
   INT_OR_LONG_SUM(3000, 1),
   INTEGER_SCAN(2048, 1),
-  FLOAT_MIN_OR_MAX(4096, 1),
+  FLOAT_MIN_OR_MAX(1024, 1),
   // Their bits depend on the way, so the way depends on nothing but the length.
   FLOAT_SUM_OR_PRODUCT(1024, 1);
 
