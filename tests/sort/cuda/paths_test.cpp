@@ -26,12 +26,13 @@ struct Kernel {
   std::size_t tile;
 
   [[nodiscard]] std::size_t one_split() const { return tile * sample::kMaxBins / 3; }
+  [[nodiscard]] std::size_t one_wave() const { return tile * sample::kMaxBins / 2 * 9 / 10; }
 };
 
 const std::array kKernels{
-    Kernel{{Type::f32}, 14'336},        Kernel{{Type::i64, 0, true}, 7168},
-    Kernel{{Type::i32, 4, true}, 9216}, Kernel{{Type::u32, 8}, 7168},
-    Kernel{{Type::f64, 4}, 7168},       Kernel{{Type::u64, 8}, 7168},
+    Kernel{{Type::f32}, 14'336},          Kernel{{Type::i64, 0, true}, 7168},
+    Kernel{{Type::i32, 4, true}, 10'240}, Kernel{{Type::u32, 8}, 7168},
+    Kernel{{Type::f64, 4}, 7168},         Kernel{{Type::u64, 8}, 7168},
 };
 
 class GpuSort : public DeviceTest {
@@ -104,18 +105,40 @@ TEST_P(GpuSort, LengthsAroundATile) {
   }
 }
 
-TEST_P(GpuSort, LengthsAroundTheLongestSingleSplit) {
+TEST_P(GpuSort, LengthsAroundTheLongestWave) {
   for (const Kernel& kernel : kKernels) {
-    check_shape(kernel, "uniform", kernel.one_split());
-    check_shape(kernel, "zipf", kernel.one_split() + 1);
+    check_shape(kernel, "uniform", kernel.one_wave());
+    check_shape(kernel, "zipf", kernel.one_wave() + 1);
+  }
+}
+
+TEST_P(GpuSort, EveryShapeInAWave) {
+  for (std::size_t turn = 0; const std::string_view shape : key_shapes()) {
+    check_shape(kKernels[turn % 2], shape, 70'001);
+    check_shape(kKernels[2 + (turn % 4)], shape, 30'011);
+    ++turn;
   }
 }
 
 TEST_P(GpuSort, EveryShapeInALargeInput) {
   for (std::size_t turn = 0; const std::string_view shape : key_shapes()) {
-    check_shape(kKernels[turn % 2], shape, 3'000'017);
-    check_shape(kKernels[2 + (turn % 4)], shape, 1'700'003);
+    for (const Kernel& kernel : {kKernels[turn % 2], kKernels[2 + (turn % 4)]}) {
+      check_shape(kernel, shape, (kernel.one_wave() * 4 / 5) + 17);
+      check_shape(kernel, shape, kernel.one_wave() + 1003);
+    }
     ++turn;
+  }
+}
+
+// Their words tie, in runs that are short enough to be sorted one by one, and in longer ones.
+TEST_P(GpuSort, KeysThatAgreeInTheirLeadingBits) {
+  std::mt19937_64 random(3);
+  for (const std::size_t run : {2, 12, 13, 25, 40}) {
+    std::vector<std::uint64_t> keys(7000);
+    for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = (i / run << 50) + (random() % 9);
+    std::ranges::shuffle(keys, random);
+    for (const std::size_t value_bytes : {0, 8})
+      check_sort(device, {Type::u64, value_bytes}, Column(keys));
   }
 }
 
@@ -128,23 +151,50 @@ TEST_P(GpuSort, LargeStripesOfManyRuns) {
   }
 }
 
+/// Keys that are all small, except at the places of first samples with these `sizes`.
+Column misleading_keys(Type type, std::size_t length, const std::vector<unsigned>& sizes) {
+  Column keys = make_keys("uniform", type, length, length);
+  const auto top_byte = [&](std::size_t i) -> auto& {
+    return keys.as<std::uint8_t>().data()[((i + 1) * size_of(type)) - 1];
+  };
+  for (std::size_t i = 0; i < length; ++i) top_byte(i) = 0;
+  for (const unsigned size : sizes) {
+    const sample::SamplePlaces places(length, size, 0);
+    for (unsigned i = 0; i < size; ++i) top_byte(places[i]) = 1 + (i % 64);
+  }
+  return keys;
+}
+
+TEST_P(GpuSort, AWaveThatIsMisledTriesQuantilesAndThenRounds) {
+  constexpr std::size_t kLength = 1 << 20;
+  constexpr unsigned kQuantileSamples = 8 * sample::kMaxBins;
+  for (const Kernel& kernel : {kKernels[1], kKernels[2], kKernels[3]}) {
+    const Type type = kernel.config.key_type;
+    check_against_cpu(kernel.config, misleading_keys(type, kLength, {sample::kWaveSamples}), 1);
+    check_against_cpu(kernel.config,
+                      misleading_keys(type, kLength, {sample::kWaveSamples, kQuantileSamples}), 3);
+  }
+}
+
 TEST_P(GpuSort, KeysThatTheSampleMissesTakeFurtherRounds) {
+  std::vector<unsigned> sizes;
+  for (unsigned size = 32; size <= 1024; size += 32) sizes.push_back(size);
   for (const Kernel& kernel : {kKernels[0], kKernels[1], kKernels[2], kKernels[5]}) {
-    for (const std::size_t length : {kernel.one_split() / 2, kernel.one_split() * 6 / 5}) {
-      // All keys are small, except at any place that a first sample can pick.
-      Column keys = make_keys("uniform", kernel.config.key_type, length, length);
-      const std::size_t width = size_of(keys.type());
-      const auto top_byte = [&](std::size_t i) -> auto& {
-        return keys.as<std::uint8_t>().data()[(i * width) + width - 1];
-      };
-      for (std::size_t i = 0; i < length; ++i) top_byte(i) = 0;
-      const unsigned step = length > kernel.one_split() ? 32 : 8 * sample::kMaxBins;
-      for (unsigned samples = step; samples <= std::max(step, 1024U); samples += step) {
-        const sample::SamplePlaces places(length, samples, 0);
-        for (unsigned i = 0; i < samples; ++i) top_byte(places[i]) = 1 + (i % 100);
-      }
-      check_against_cpu(kernel.config, keys, length);
-    }
+    const std::size_t length = kernel.one_wave() + 5;
+    check_against_cpu(kernel.config, misleading_keys(kernel.config.key_type, length, sizes),
+                      length);
+  }
+}
+
+// Each must leave the barrier's count as it found it, also when the scratch grows.
+TEST_P(GpuSort, OnePlanRunsEveryPathInTurn) {
+  const SortPlan plan(device, {Type::u64}, 0);
+  for (const std::size_t length : {9000, 2'000'000, 100, 300'000, 9000, 2'100'000}) {
+    std::vector<std::uint64_t> keys = random_bits<std::uint64_t>(length, length);
+    Array array = device.copy_of(keys);
+    plan.run(array, array);
+    std::ranges::sort(keys);
+    EXPECT_TRUE(same_bits(device.to_vector<std::uint64_t>(array), keys));
   }
 }
 
@@ -155,7 +205,7 @@ TEST_P(GpuSort, FewDistinctKeysAreTallied) {
 
 TEST_P(GpuSort, LargeTalliesAtTheirLimits) {
   constexpr std::size_t kLength = sample::kShortestTally + 3;
-  constexpr std::size_t kMost = sample::Tally<int, int>::kMaxDistinct;
+  constexpr std::size_t kMost = sample::kMaxDistinct;
   std::mt19937_64 random(2);
   check_keys(kLength, [](std::size_t) { return 0UL; });
   // Rare keys pass the first look, and then just fit, or overflow the tally of all.

@@ -10,6 +10,35 @@ namespace upsweep::detail::sample {
 inline __device__ unsigned lane_id() { return threadIdx.x % kWarpSize; }
 inline __device__ unsigned warp_id() { return threadIdx.x / kWarpSize; }
 
+/// Tells the compiler that all lanes have the same value. Branches on it then need none of the code
+/// that parts and joins lanes.
+///
+/// A loop with atomics must end by such a value. If one anywhere does not, the whole kernel gets
+/// that code, runs a tenth slower, and has BRA.DIV instructions to show for it.
+inline __device__ unsigned uniform(unsigned value) { return __reduce_or_sync(kFullWarp, value); }
+
+/// With one barrier.
+inline __device__ bool block_any(bool holds) { return uniform(__syncthreads_or(holds)) != 0; }
+
+/// The same value in every lane, which the compiler then cannot recognise. What was computed from
+/// it is computed again, instead of being kept in more registers than a thread has.
+inline __device__ unsigned afresh(unsigned value) { return __shfl_sync(kFullWarp, value, 0); }
+
+inline __device__ int bit_width(std::uint32_t value) { return 32 - __clz(value); }
+inline __device__ int bit_width(std::uint64_t value) { return 64 - __clzll(value); }
+
+/// Adjacent elements that move with the widest loads and stores that their size allows.
+template <class T, int Count>
+struct alignas(std::min<std::size_t>(16, (sizeof(T) * Count) & -(sizeof(T) * Count))) Adjacent {
+  T at[Count];
+};
+
+/// The thread's own when each takes `Count`.
+template <int Count, class T>
+__device__ Adjacent<T, Count>& own_adjacent(T* elements) {
+  return reinterpret_cast<Adjacent<T, Count>*>(elements)[threadIdx.x];
+}
+
 /// The sum of `value` over the block's earlier threads. A barrier must come before the next sum.
 template <class Tile>
 __device__ std::uint32_t sum_before(std::uint32_t value, std::uint32_t& total) {
@@ -71,6 +100,16 @@ __device__ Extent<Key> block_extent(Extent<Key> own) {
   __syncthreads();
   const auto other = extents[lane_id() % kWarps];
   return {warp_min(static_cast<Key>(other.x)), ~warp_min(static_cast<Key>(other.y))};
+}
+
+/// With one barrier.
+template <class Tile>
+__device__ unsigned block_max(unsigned value) {
+  auto* extents = Tile::shared().extents;
+  const unsigned of_warp = __reduce_max_sync(kFullWarp, value);
+  if (lane_id() == 0) extents[warp_id()].x = of_warp;
+  __syncthreads();
+  return __reduce_max_sync(kFullWarp, static_cast<unsigned>(extents[lane_id() % kWarps].x));
 }
 
 }  // namespace upsweep::detail::sample

@@ -76,25 +76,46 @@ inline __device__ void release_tile() {
 template <class T, class Element>
 __device__ void store(T* to, unsigned length, Element element) {
   __builtin_assume(__isGlobal(to));
-  constexpr int kStep = kThreads;
-  constexpr int kAtOnce = 4;
-  int i = static_cast<int>(threadIdx.x - (reinterpret_cast<std::uintptr_t>(to) % 128 / sizeof(T)));
-  const int end = static_cast<int>(length);
-  if (i >= 0 && i < end) to[i] = element(i);
-  i += kStep;
-  T* own = to + i;
+  constexpr unsigned kAtOnce = 4;
+  const unsigned skew = reinterpret_cast<std::uintptr_t>(to) % 128 / sizeof(T);
+  unsigned i = threadIdx.x - skew;  // wraps around before the first element
+  T* own = to + static_cast<int>(i);
+  const auto write_rows = [&](bool all_inside) {
+    T elements[kAtOnce] = {};
+#pragma unroll
+    for (unsigned k = 0; k < kAtOnce; ++k) {
+      if (all_inside || i + (k * kThreads) < length) elements[k] = element(i + (k * kThreads));
+    }
+#pragma unroll
+    for (unsigned k = 0; k < kAtOnce; ++k) {
+      if (all_inside || i + (k * kThreads) < length) own[k * kThreads] = elements[k];
+    }
+    i += kAtOnce * kThreads;
+    own += kAtOnce * kThreads;
+  };
+  const unsigned whole_steps = (length + skew) / (kAtOnce * kThreads);
+  write_rows(false);
 #pragma unroll 1
-  for (; i < end - ((kAtOnce - 1) * kStep); i += kAtOnce * kStep, own += kAtOnce * kStep) {
-    T elements[kAtOnce];
-#pragma unroll
-    for (int k = 0; k < kAtOnce; ++k) elements[k] = element(i + (k * kStep));
-#pragma unroll
-    for (int k = 0; k < kAtOnce; ++k) own[k * kStep] = elements[k];
-  }
-#pragma unroll
-  for (int k = 0; k < kAtOnce - 1; ++k) {
-    if (i + (k * kStep) < end) own[k * kStep] = element(i + (k * kStep));
-  }
+  for (unsigned step = 1; step < whole_steps; ++step) write_rows(true);
+  if (whole_steps > 0) write_rows(false);
+}
+
+template <class T>
+__device__ __noinline__ void fill(T* to, unsigned length, T value) {
+  store(to, length, [value](unsigned) { return value; });
+}
+
+/// Writes the shared keys or values.
+template <class Tile, class T>
+__device__ __noinline__ void store_in_order(T* to, unsigned length) {
+  store(to, length, [](unsigned i) { return Tile::template elements<T>()[i]; });
+}
+
+/// Writes them in the order of the words.
+template <class Tile, class T>
+__device__ __noinline__ void store_by_words(T* to, unsigned length) {
+  store(to, length,
+        [](unsigned i) { return Tile::template elements<T>()[origin_of(Tile::words()[i])]; });
 }
 
 }  // namespace upsweep::detail::sample

@@ -1,14 +1,46 @@
-// The parts of a counting sort in shared memory, with the tile in the threads' registers.
+// The parts of a counting sort in shared memory. Counters and positions go by their byte offsets,
+// which spares each item two multiplications.
 #pragma once
 
-#include "sort/cuda/sample/block.cuh"
+#include "sort/cuda/sample/share.cuh"
 
 namespace upsweep::detail::sample {
 
-/// The idle counters have the numbers from -32 to -1.
+template <class T>
+__device__ T& at_byte(T* array, unsigned offset) {
+  using Byte = std::conditional_t<std::is_const_v<T>, const char, char>;
+  return *reinterpret_cast<T*>(reinterpret_cast<Byte*>(array) + offset);
+}
+
+/// An item that the thread lacks goes through the motions on a counter that nobody reads.
 template <class Tile>
-__device__ std::uint32_t* counter_at(unsigned number) {
-  return Tile::shared().counters + static_cast<int>(number);
+__device__ unsigned or_idle(const Share<Tile>& share, int item, unsigned counter) {
+  return share.has(item) ? counter : 4 * (kCounters + lane_id());
+}
+
+template <class Tile>
+__device__ unsigned add_to(unsigned counter, unsigned amount) {
+  return atomicAdd(&at_byte(Tile::shared().counters, counter), amount);
+}
+
+template <int Count>
+__device__ unsigned sum_of(const unsigned (&counts)[Count]) {
+  unsigned sum = 0;
+#pragma unroll
+  for (const unsigned count : counts) sum += count;
+  return sum;
+}
+
+/// Replaces each count by the place of its first `Element`, when so many come `before` them all.
+template <class Element, int Count>
+__device__ void counts_to_places(unsigned (&counts)[Count], unsigned before) {
+  unsigned place = before * sizeof(Element);
+#pragma unroll
+  for (unsigned& count : counts) {
+    const unsigned next = place + (count * sizeof(Element));
+    count = place;
+    place = next;
+  }
 }
 
 /// A bit for each lane whose value is not that of the lane before.
@@ -16,157 +48,98 @@ inline __device__ unsigned run_starts(unsigned value) {
   return __ballot_sync(kFullWarp, __shfl_up_sync(kFullWarp, value, 1) != value) | 1;
 }
 
-/// As if each lane added 1 to its counter, with one addition for each run of lanes that share one.
+/// As if each lane drew a word's place, with one addition for each run of lanes on one counter.
 template <class Tile>
-__device__ unsigned count_by_runs(unsigned counter) {
-  const unsigned ends = (run_starts(counter) >> 1) | (1U << 31);
-  const unsigned from_own = ends >> lane_id();
-  const unsigned still_to_come = __ffs(from_own) - 1;
-  // The last lane of a run adds for all of it.
-  const unsigned length = lane_id() + 1 - (32 - __clz(ends & ((1U << lane_id()) - 1)));
-  unsigned last = 0;
-  if (still_to_come == 0) last = atomicAdd(counter_at<Tile>(counter), length) + length - 1;
-  return __shfl_sync(kFullWarp, last, lane_id() + still_to_come) - still_to_come;
+__device__ __noinline__ unsigned draw_by_runs(unsigned counter) {
+  const unsigned starts = run_starts(counter);
+  const unsigned rank = __clz(starts << (31 - lane_id()));
+  const unsigned last = lane_id() + __ffs(((starts >> 1) | (1U << 31)) >> lane_id()) - 1;
+  const unsigned own = lane_id() == last ? counter : 4 * (kCounters + lane_id());
+  const unsigned first = add_to<Tile>(own, (rank + 1) * sizeof(Word));
+  return __shfl_sync(kFullWarp, first, last) + (rank * sizeof(Word));
 }
 
-/// A thread's part of a tile. Each warp takes a stretch, and its lanes take turns inside it.
+/// Draws each item's place from `counter(item)`, and calls `put(item, place)`. Lanes that draw from
+/// one counter go one by one; with `InRuns`, adjacent ones are expected to.
+template <class Element, bool InRuns, class Tile, class Counter, class Put>
+__device__ void draw_places(const Share<Tile>& share, Counter counter, Put put) {
+  share.for_each_group([&](auto group) {
+    unsigned places[decltype(group)::kCount];
+    group.for_each([&](int i, int k) { places[k] = or_idle(share, i, counter(i)); });
+    if (InRuns && __builtin_expect(__popc(run_starts(places[0])) < kWarpSize * 3 / 4, 0)) {
+      group.for_each([&](int, int k) { places[k] = draw_by_runs<Tile>(places[k]); });
+    } else {
+      group.for_each([&](int, int k) { places[k] = add_to<Tile>(places[k], sizeof(Element)); });
+    }
+    group.for_each([&](int i, int k) { put(i, places[k]); });
+  });
+}
+
+/// Writes each word to the place that it draws. Needs a barrier before it, and ends with one.
+template <bool InRuns, class Tile, class Counter>
+__device__ void scatter_words(const Share<Tile>& share, const Word (&words)[Tile::kItems],
+                              Counter counter) {
+  const auto put = [&](int i, unsigned place) {
+    if (share.has(i)) at_byte(Tile::words(), place) = words[i];
+  };
+  if constexpr (Tile::kIndexed) {
+    unsigned places[Tile::kItems] = {};
+    draw_places<Word, InRuns>(share, counter, [&](int i, unsigned place) { places[i] = place; });
+    __syncthreads();  // the words overwrite the counters
+    share.for_each([&](int i) { put(i, places[i]); });
+  } else {
+    draw_places<Word, InRuns>(share, counter, put);
+  }
+  __syncthreads();
+}
+
+/// Of the elements with one digit.
+struct Bin {
+  unsigned count;
+  unsigned end;
+};
+
+/// A counting sort of the threads' words into the shared ones, by the digit at bit `shift`, which
+/// is below `digits`. Thread `d` gets the bin of digit `d`. Ends with a barrier.
 ///
-/// A branch per item would cost more than the work on it. So items come in whole groups, and those
-/// beyond the tile's end go through the motions without effect.
+/// It is stable if the lanes of a warp that add to one counter are served in lane order. NVIDIA's
+/// GPUs do that but do not promise it, so callers check the result.
 template <class Tile>
-class Share {
- public:
-  __device__ explicit Share(unsigned length) {
-    constexpr unsigned kPerGroup = Tile::kGroup * kWarpSize;
-    const int stretch = (length + (kWarps * kPerGroup) - 1) / (kWarps * kPerGroup) * kPerGroup;
-    const int start = static_cast<int>(warp_id()) * stretch;
-    warp_length_ = min(stretch, static_cast<int>(length) - start);
-    own_length_ = warp_length_ - static_cast<int>(lane_id());
-    first_ = start + lane_id();
-  }
-
-  /// Inside the tile's capacity even for an item that the thread does not have.
-  __device__ unsigned position(int item) const { return first_ + (item * kWarpSize); }
-  __device__ bool has(int item) const { return item * static_cast<int>(kWarpSize) < own_length_; }
-
-  /// Writes `filler` to the positions of the items that the warp's lanes do not have.
-  template <class T>
-  __device__ void pad(T* elements, T filler) const {
-    constexpr int kPerGroup = Tile::kGroup * kWarpSize;
-    if (warp_length_ <= 0) return;
-    const int padded = (warp_length_ + kPerGroup - 1) / kPerGroup * kPerGroup;
-#pragma unroll 1
-    for (int i = warp_length_ + lane_id(); i < padded; i += kWarpSize)
-      elements[first_ - lane_id() + i] = filler;
-    __syncwarp();
-  }
-
-  /// Adds 1 to a shared counter if the thread has the item, and returns its old value.
-  __device__ unsigned count(int item, unsigned counter) const {
-    return atomicAdd(counter_at<Tile>(counter_or_idle(item, counter)), 1);
-  }
-
-  /// Calls `body(first_item)` for each group in which some lane of the warp has an item.
-  template <class Body>
-  __device__ void for_each_group(Body body) const {
+__device__ Bin group_by_digit(const Share<Tile>& share, const Word (&words)[Tile::kItems],
+                              unsigned shift, unsigned digits) {
+  // Each warp has a row of counters.
+  std::uint32_t* counters = Tile::shared().counters;
+  const unsigned row = warp_id() * kMaxBins;
 #pragma unroll
-    for (int first = 0; first < Tile::kItems; first += Tile::kGroup) {
-      if (first * static_cast<int>(kWarpSize) >= warp_length_) break;
-      body(first);
-    }
-  }
-
-  /// Calls `body(item)` for every item of those groups.
-  template <class Body>
-  __device__ void for_each(Body body) const {
-    for_each_group([&](int first) {
-#pragma unroll
-      for (int item = first; item < first + Tile::kGroup; ++item) body(item);
-    });
-  }
-
-  /// Draws each item's position from `counter(item)`, and calls `put(item, position)`.
-  template <class Counter, class Put>
-  __device__ void place(Counter counter, Put put) const {
-    for_each_group([&](int first) {
-      unsigned positions[Tile::kGroup];
-      // Lanes that draw from one counter go one by one, which would make ordered input slow.
-      if (__popc(run_starts(counter_or_idle(first, counter(first)))) > kWarpSize / 2) {
-#pragma unroll
-        for (int i = 0; i < Tile::kGroup; ++i) positions[i] = count(first + i, counter(first + i));
-      } else {
-#pragma unroll
-        for (int i = 0; i < Tile::kGroup; ++i) {
-          positions[i] = count_by_runs<Tile>(counter_or_idle(first + i, counter(first + i)));
-        }
-      }
-#pragma unroll
-      for (int i = 0; i < Tile::kGroup; ++i) {
-        if (has(first + i)) put(first + i, positions[i]);
-      }
-    });
-  }
-
- private:
-  __device__ unsigned counter_or_idle(int item, unsigned counter) const {
-    return has(item) ? counter : lane_id() - kWarpSize;
-  }
-
-  unsigned first_;
-  int warp_length_;
-  int own_length_;
-};
-
-/// The same value in every lane, which the compiler then cannot recognise. What was computed from
-/// it is computed again, instead of being kept in more registers than a thread has.
-inline __device__ unsigned afresh(unsigned value) { return __shfl_sync(kFullWarp, value, 0); }
-
-/// 16-bit numbers, two to a register. Set them in ascending order.
-template <int Count>
-class Halves {
- public:
-  __device__ void set(int i, unsigned number) {
-    words_[i / 2] = i % 2 == 0 ? number : __byte_perm(words_[i / 2], number, 0x5410);
-  }
-  __device__ unsigned operator[](int i) const {
-    return i % 2 == 0 ? words_[i / 2] & 0xffffU : words_[i / 2] >> 16;
-  }
-
- private:
-  unsigned words_[Count / 2] = {};
-};
-
-/// `counters` has a row of `columns` for each warp. Turns the counts into starting positions, for
-/// the elements of a column in the order of their warps. Thread `c` gets the end of column `c`.
-template <class Tile>
-__device__ unsigned counts_to_positions(std::uint32_t* counters, unsigned stride, unsigned columns,
-                                        unsigned& column_total) {
-  std::uint32_t* column = counters + threadIdx.x;
-  column_total = 0;
-  if (threadIdx.x < columns) {
-#pragma unroll
-    for (unsigned warp = 0; warp < kWarps; ++warp) column_total += column[warp * stride];
-  }
-  unsigned position = sum_before<Tile>(column_total);
-  if (threadIdx.x < columns) {
-#pragma unroll
-    for (unsigned warp = 0; warp < kWarps; ++warp) {
-      const unsigned count = column[warp * stride];
-      column[warp * stride] = position;
-      position += count;
-    }
-  }
-  return position;
-}
-
-/// Zeroes the warp's own row of counters, and returns the number of its first.
-inline __device__ unsigned cleared_row(std::uint32_t* counters, unsigned stride, unsigned columns) {
-  std::uint32_t* row = counters + (warp_id() * stride);
-  for (unsigned i = 4 * lane_id(); i < columns; i += 4 * kWarpSize) {
-    *reinterpret_cast<uint4*>(row + i) = {};
+  for (unsigned first = 0; first < kMaxBins; first += 4 * kWarpSize) {
+    if (first < digits) reinterpret_cast<uint4*>(counters + row + first)[lane_id()] = {};
   }
   __syncwarp();
-  return warp_id() * stride;
+  const unsigned mask = (4U << bit_width(digits - 1)) - 4;
+  unsigned rotation = shift - 2;
+  const auto counter = [&](int i) {
+    return (__funnelshift_r(words[i], words[i], rotation) & mask) | (4 * row);
+  };
+  share.for_each([&](int i) { add_to<Tile>(or_idle(share, i, counter(i)), 1); });
+  __syncthreads();
+
+  const bool has_digit = threadIdx.x < digits;
+  unsigned column[kWarps] = {};
+  if (has_digit) {
+#pragma unroll
+    for (unsigned w = 0; w < kWarps; ++w) column[w] = counters[(w * kMaxBins) + threadIdx.x];
+  }
+  const unsigned count = sum_of(column);
+  const unsigned before = sum_before<Tile>(count);
+  if (has_digit) {
+    counts_to_places<Word>(column, before);
+#pragma unroll
+    for (unsigned w = 0; w < kWarps; ++w) counters[(w * kMaxBins) + threadIdx.x] = column[w];
+  }
+  __syncthreads();
+  rotation = afresh(rotation);
+  scatter_words<true>(share, words, counter);
+  return {count, before + count};
 }
 
 }  // namespace upsweep::detail::sample

@@ -32,9 +32,19 @@ __device__ void move_task_up(unsigned slot) {
   word[-static_cast<int>(kTaskWords)] = *word;
 }
 
+/// For a split of keys alone, which then needs no barrier of its own for it.
+template <class Tile>
+__device__ void clear_bin_counters() {
+  if constexpr (!Tile::kPairs) {
+#pragma unroll
+    for (unsigned i = 0; i < kCounters / 4; i += kThreads)
+      reinterpret_cast<uint4*>(Tile::shared().counters)[i + threadIdx.x] = {};
+  }
+}
+
 /// Requests what task 1 needs and makes it task 0. The wait also serves to read the runs of task 2,
 /// the thread's own of which is returned, and to take task 3; so a task waits for memory only once.
-template <class Tile, bool Classified>
+template <class Tile>
 __device__ __noinline__ Run begin_task(Run first_run) {
   auto& shared = Tile::shared();
   const Task& task = shared.tasks[1];
@@ -46,12 +56,11 @@ __device__ __noinline__ Run begin_task(Run first_run) {
 
   if (task.length > 0 && task.kind != Task::kFill) {
     request_keys<Tile>(task, first_run);
-    if constexpr (Classified) {
-      const auto* classifiers = shared.work.levels[shared.level].classifiers;
+    if (const auto& classifiers = shared.phase.classifiers; !classifiers.is_null()) {
       if (threadIdx.x == kWarpSize - 1)
         request_bulk<Tile>(&shared.classifier, classifiers + task.subject,
                            sizeof shared.classifier);
-      if constexpr (!Tile::kPairs) shared.counters[threadIdx.x] = 0;
+      clear_bin_counters<Tile>();
     }
   }
   const Run next_run = own_run(next, shared.phase.from_table, 0);
@@ -65,8 +74,8 @@ __device__ __noinline__ Run begin_task(Run first_run) {
 }
 
 /// Calls `process()` for each task that the block takes, once its keys are in shared memory, and
-/// if `Classified` its split's classifier. One thread has just written the shared phase.
-template <class Tile, bool Classified, class Process>
+/// in a split its classifier. One thread has just written the shared phase.
+template <class Tile, class Process>
 __device__ void work_through(Process process) {
   auto& shared = Tile::shared();
   // The copy engine is about to read what earlier phases wrote.
@@ -77,7 +86,7 @@ __device__ void work_through(Process process) {
   release_tile();
   Run run = own_run(shared.tasks[1], shared.phase.from_table, 0);
   while (shared.tasks[1].kind != Task::kNone) {
-    run = begin_task<Tile, Classified>(run);
+    run = begin_task<Tile>(run);
     if (shared.tasks[0].length > 0) process();
     release_tile();
   }

@@ -5,6 +5,17 @@
 
 namespace upsweep::detail::sample {
 
+/// The number of the tile that `position` is in.
+template <class Tile>
+__device__ unsigned tile_at(std::uint64_t position) {
+  return static_cast<unsigned>(__umul64hi(position, Tile::shared().work.tile_reciprocal));
+}
+
+template <class Tile>
+__device__ unsigned tiles_in(std::uint64_t length) {
+  return tile_at<Tile>(length + Tile::shared().work.tile_length - 1);
+}
+
 /// The part of a tile that holds the bins from `first_bin` up to `end_bin`.
 class Run {
  public:
@@ -21,7 +32,6 @@ class Run {
 inline __device__ Run run_in(const std::uint16_t* table, std::size_t row, unsigned first_bin,
                              unsigned end_bin) {
   const std::uint16_t* ends = table + (row * kMaxBins);
-  __builtin_assume(__isGlobal(ends));
   return {first_bin > 0 ? ends[first_bin - 1] : 0U, ends[end_bin - 1]};
 }
 
@@ -44,73 +54,67 @@ inline __device__ unsigned clipped(const Task& task, std::int64_t position) {
   return static_cast<unsigned>(min(max(position, 0L), std::int64_t{task.length}));
 }
 
-/// Enters the next kThreads runs of a task in the index, where the first of them is at position
-/// `start`, and returns the position after the last. Ends with a barrier.
-template <class Tile>
-__device__ std::int64_t index_runs(const Task& task, unsigned done, Run run, std::int64_t start) {
-  auto& runs = Tile::runs();
-  if (threadIdx.x < std::size(runs.run_starts)) runs.run_starts[threadIdx.x] = 0;
-  // One sum serves for both: lengths add up to under 2^23, and at most 511 runs come before any.
-  constexpr unsigned kLengthBits = 23;
-  constexpr unsigned kLengths = (1U << kLengthBits) - 1;
-  const unsigned counted = run.length() > 0 ? 1U << kLengthBits : 0;
-  unsigned total;
-  const unsigned before = sum_before<Tile>(counted + run.length(), total);
-  const std::int64_t own_start = start + (before & kLengths);
-  const unsigned first = clipped(task, own_start);
-  const unsigned end = clipped(task, own_start + run.length());
-  if (first < end) {
-    const unsigned number = before >> kLengthBits;
-    const unsigned tile = (own_row(task, done) - done) * Tile::shared().work.tile_length;
-    runs.offsets[number] = static_cast<unsigned>(tile + run.begin() - own_start);
-    unsigned group = first / kWarpSize;
-    if (first != clipped(task, start) && first % kWarpSize != 0) {
-      atomicOr(&runs.run_starts[group++], 1U << (first % kWarpSize));
-    }
-    for (; group * kWarpSize < end; ++group) runs.first_runs[group] = number;
+/// Starts copying each lane's piece of the tile in its `row`. The warp takes them one by one.
+template <class Tile, class T>
+__device__ void request_pieces(const T* tiles, unsigned row, Piece piece, T* to) {
+  constexpr int kStep = 2 * kWarpSize;
+  const unsigned source = (row * Tile::shared().work.tile_length) + piece.from;
+  const unsigned span = piece.to | piece.length << 16;
+  for (unsigned lanes = __ballot_sync(kFullWarp, piece.length > 0); lanes != 0;) {
+    const unsigned lane = bit_width(lanes) - 1;
+    lanes ^= 1U << lane;
+    const unsigned their_span = __shfl_sync(kFullWarp, span, lane);
+    const T* own_from = tiles + __shfl_sync(kFullWarp, source, lane) + lane_id();
+    T* own_to = to + (their_span & 0xffffU) + lane_id();
+    int left = static_cast<int>((their_span >> 16) - lane_id());
+#pragma unroll 1
+    do {
+#pragma unroll
+      for (int i = 0; i < kStep; i += kWarpSize) {
+        if (i < left) request_one(own_to + i, own_from + i);
+      }
+      own_to += kStep;
+      own_from += kStep;
+      left -= kStep;
+    } while (__any_sync(kFullWarp, left > 0));
   }
-  __syncthreads();
-  return start + (total & kLengths);
 }
 
-/// Starts copying the task's elements from `array` to shared memory, in their order. Warps copy 32
-/// positions at a time, however short or long the runs are. `again` says that the block's last
-/// request was for the same task, whose runs may then still be in the index.
+/// Starts copying the task's elements from `array` to shared memory, in their order. `again` says
+/// that the block's last request was for the same task, whose pieces may then still be known.
 template <class Tile, class T>
 __device__ void request_in_order(const Task& task, Run first_run, const T* array, T* to,
                                  bool again = false) {
-  const T* from = array + task.source;
-  if (task.rows == 0) return request_adjacent<Tile>(to, from, task.length);
+  auto& shared = Tile::shared();
+  const T* tiles = array + task.source;
+  if (task.rows == 0) return request_adjacent<Tile>(to, tiles, task.length);
 
-  const auto& runs = Tile::runs();
-  const unsigned through_lane = ~0U >> (kWarpSize - 1 - lane_id());
   auto passed = -static_cast<std::int64_t>(task.skip);
-  for (unsigned done = 0;; from += kThreads * Tile::shared().work.tile_length) {
-    const unsigned first = clipped(task, passed);
+  for (unsigned done = 0;; tiles += kThreads * shared.work.tile_length) {
+    Piece piece;
     if (again && task.rows <= kThreads) {
-      passed = task.length;
+      piece = shared.pieces[threadIdx.x];
     } else {
-      const bool known = done == 0 && !again;
-      const Run run = known ? first_run : own_run(task, Tile::shared().phase.from_table, done);
-      passed = index_runs<Tile>(task, done, run, passed);
+      const Run run =
+          done == 0 && !again ? first_run : own_run(task, shared.phase.from_table, done);
+      unsigned total;
+      const std::int64_t start = passed + sum_before<Tile>(run.length(), total);
+      passed += total;
+      const unsigned first = clipped(task, start);
+      piece = {static_cast<std::uint16_t>(run.begin() + first - start),
+               static_cast<std::uint16_t>(first),
+               static_cast<std::uint16_t>(clipped(task, start + run.length()) - first)};
+      if constexpr (Tile::kPairs) shared.pieces[threadIdx.x] = piece;
     }
-    const unsigned end = clipped(task, passed);
-    unsigned i = (first / kWarpSize * kWarpSize) + threadIdx.x;
-    if (i < first) i += kThreads;
-#pragma unroll 4
-    for (; i < end; i += kThreads) {
-      const unsigned group = i / kWarpSize;
-      const unsigned run = runs.first_runs[group] + __popc(runs.run_starts[group] & through_lane);
-      request_one(to + i, from + (runs.offsets[run] + i));
-    }
+    request_pieces<Tile>(tiles, own_row(task, done) - done, piece, to);
     done += kThreads;
-    if (done >= task.rows || end == task.length) return;
+    if (done >= task.rows || passed >= task.length) return;
     __syncthreads();
   }
 }
 
-/// As request_in_order, but much cheaper: the aligned middle of each run goes to the front of the
-/// tile as one bulk copy, and the few keys around it to the back. Not for kCopy.
+/// As request_in_order, but cheaper for long runs: the aligned middle of each run goes to the front
+/// of the tile as one bulk copy, and the few keys around it to the back. Not for kCopy.
 template <class Tile, class Key>
 __device__ void request_in_any_order(const Task& task, Run first_run, const Key* array, Key* to) {
   constexpr unsigned kPerVector = 16 / sizeof(Key);
@@ -143,7 +147,7 @@ __device__ void request_in_any_order(const Task& task, Run first_run, const Key*
 template <class Tile>
 __device__ void request_keys(const Task& task, Run first_run) {
   auto& shared = Tile::shared();
-  const auto* array = shared.phase.from[task.rows > 0].keys;
+  const auto* array = shared.phase.from[task.rows > 0].keys.get();
   if (!Tile::kPairs && task.kind != Task::kCopy) {
     request_in_any_order<Tile>(task, first_run, array, shared.keys);
   } else {
@@ -157,7 +161,8 @@ __device__ __noinline__ void fetch_values() {
   auto& shared = Tile::shared();
   const Task& task = shared.tasks[0];
   release_tile();
-  request_in_order<Tile>(task, {}, shared.phase.from[task.rows > 0].values, shared.values, true);
+  request_in_order<Tile>(task, {}, shared.phase.from[task.rows > 0].values.get(), shared.values,
+                         true);
   await_requests<Tile>();
 }
 

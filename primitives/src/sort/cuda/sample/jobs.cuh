@@ -1,9 +1,8 @@
 // Once the sizes of a fine split's bins are known, joins neighbours into jobs that fill a block.
 #pragma once
 
-#include <cooperative_groups.h>
-
 #include "sort/cuda/sample/classifier.cuh"
+#include "sort/cuda/sample/gather.cuh"
 
 namespace upsweep::detail::sample {
 
@@ -18,32 +17,24 @@ __device__ void list_range(const typename Tile::Work& work, unsigned round, std:
                            std::uint64_t length) {
   const Level level = first_level<Tile>(length);
   RoundCounts& counts = work.counts[round % 2];
-  const auto tiles = static_cast<unsigned>(ceil_div(length, work.tile_length));
+  const auto tiles = tiles_in<Tile>(length);
   work.levels[level].splits[round % 2][atomicAdd(&counts.splits[level], 1)] = {
       begin, length, atomicAdd(&counts.tiles[level], tiles)};
 }
 
-/// Adds 1 to `count` and returns its old value. Lanes that call it together get adjacent places, so
+/// If `wanted`, adds 1 to `count` and returns its old value. A warp's lanes get adjacent places, so
 /// that jobs which read the same memory sectors run at about the same time.
-inline __device__ unsigned take_place(std::uint32_t& count) {
-  const auto callers = cooperative_groups::coalesced_threads();
-  unsigned first = 0;
-  if (callers.thread_rank() == 0) first = atomicAdd(&count, callers.size());
-  return callers.shfl(first, 0) + callers.thread_rank();
+inline __device__ unsigned take_place(std::uint32_t& count, bool wanted) {
+  const unsigned takers = __ballot_sync(kFullWarp, wanted);
+  const unsigned first =
+      uniform(lane_id() == 0 && takers != 0 ? atomicAdd(&count, __popc(takers)) : 0);
+  return first + __popc(takers & ((1U << lane_id()) - 1));
 }
 
 /// The last index from `first` to `last` at which `ascending` is at most `limit`, else `first`.
 inline __device__ unsigned last_at_most(const std::uint32_t* ascending, unsigned first,
                                         unsigned last, unsigned limit) {
-  while (first < last) {
-    const unsigned middle = (first + last + 1) / 2;
-    if (ascending[middle] <= limit) {
-      first = middle;
-    } else {
-      last = middle - 1;
-    }
-  }
-  return first;
+  return first_failing(first + 1, last + 1, [&](unsigned i) { return ascending[i] <= limit; }) - 1;
 }
 
 /// Each job takes as many bins as fit. `end` is where one that began at the thread's bin would end;
@@ -75,7 +66,7 @@ __device__ void list_jobs_of(unsigned round, std::size_t id) {
   const auto& memory = work.levels[kFine];
   const auto& classifier = memory.classifiers[id];
   const unsigned bins = classifier.bins;
-  const bool uneven = classifier.depth > 0;
+  const bool uneven = classifier.uneven;
   const unsigned bin = threadIdx.x;
   const std::uint64_t size = memory.totals[(id * kMaxBins) + bin];
   const auto split = memory.splits[round % 2][id];
@@ -109,8 +100,10 @@ __device__ void list_jobs_of(unsigned round, std::size_t id) {
       sum_before<Tile>(static_cast<unsigned>(ceil_div(length, Tile::kCapacity)), pieces);
   __syncthreads();
 
-  const auto rows = static_cast<unsigned>(ceil_div(split.length, work.tile_length));
-  for (unsigned piece = threadIdx.x; piece < pieces; piece += kThreads) {
+  const auto rows = tiles_in<Tile>(split.length);
+  for (unsigned done = 0; done + uniform(warp_id() * kWarpSize) < pieces; done += kThreads) {
+    const bool has_piece = done + threadIdx.x < pieces;
+    const unsigned piece = min(done + threadIdx.x, pieces - 1);
     const unsigned first = last_at_most(plan.first_piece, 0, bins - 1, piece);
     const std::uint64_t whole = plan.starts[plan.end[first]] - plan.starts[first];
     Task job{};
@@ -127,11 +120,10 @@ __device__ void list_jobs_of(unsigned round, std::size_t id) {
     job.first_bin = static_cast<std::uint16_t>(first);
     job.end_bin = plan.end[first];
     RoundCounts& counts = work.counts[round % 2];
-    if (job.kind == Task::kSort) {
-      work.jobs[take_place(counts.sorts)] = job;
-    } else {
-      *(work.jobs - 1 - take_place(counts.moves)) = job;
-    }
+    const bool sorts = job.kind == Task::kSort;
+    const unsigned sort = take_place(counts.sorts, has_piece && sorts);
+    const unsigned move = take_place(counts.moves, has_piece && !sorts);
+    if (has_piece) *(sorts ? work.jobs + sort : work.jobs - 1 - move) = job;
   }
   __syncthreads();
 }

@@ -3,16 +3,13 @@
 
 #include <cstdint>
 
-#include "sort/cuda/sample/tasks.hpp"
+#include "sort/cuda/sample/block.cuh"
 
 namespace upsweep::detail::sample {
 
-inline __device__ int bit_width(std::uint32_t value) { return 32 - __clz(value); }
-inline __device__ int bit_width(std::uint64_t value) { return 64 - __clzll(value); }
-
 template <class Key>
 __device__ LinearMap<Key> make_linear_map(Key range, unsigned bins) {
-  const auto shift = static_cast<std::uint32_t>(max(0, bit_width(range) - 32));
+  const std::uint32_t shift = sizeof(Key) == 4 ? 0 : max(0, bit_width(range) - 32);
   const float offsets = __uint2float_ru(static_cast<std::uint32_t>(range >> shift)) + 1.0F;
   // The margin outweighs every rounding error, so the highest offset stays inside the last bin.
   // With bins to spare the conversion saturates, and each offset from 1 on has a bin to itself.

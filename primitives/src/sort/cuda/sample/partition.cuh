@@ -9,111 +9,89 @@ namespace upsweep::detail::sample {
 
 /// Notes where the thread's bin ends in the tile at hand, and adds to the bin's total.
 template <class Tile>
-__device__ void record_bin(unsigned end, unsigned count) {
+__device__ void record(Bin bin) {
   auto& shared = Tile::shared();
-  const auto& memory = shared.work.levels[shared.level];
-  std::uint16_t* ends = memory.table + (std::size_t{shared.tasks[0].own_row} * kMaxBins);
-  unsigned long long* totals = memory.totals + (shared.tasks[0].subject * kMaxBins);
-  __builtin_assume(__isGlobal(ends));
-  __builtin_assume(__isGlobal(totals));
+  std::uint16_t* ends = shared.phase.to_table + (std::size_t{shared.tasks[0].own_row} * kMaxBins);
   if (threadIdx.x < round_up(shared.classifier.bins, kWarpSize))
-    ends[threadIdx.x] = static_cast<std::uint16_t>(end);
-  if (count > 0) atomicAdd(totals + threadIdx.x, count);
+    ends[threadIdx.x] = static_cast<std::uint16_t>(bin.end);
+  if (bin.count == 0 || shared.phase.totals.is_null()) return;
+  unsigned long long* totals = shared.phase.totals + (shared.tasks[0].subject * kMaxBins);
+  atomicAdd(totals + threadIdx.x, bin.count);
 }
 
-/// Groups the shared keys by bin, in no order inside a bin. Keys in constant bins are only
-/// counted; returns how many others there are.
+/// Groups the shared keys by bin, in no order inside a bin. Keys in constant bins come last, since
+/// they are only counted; returns how many others there are. The counters must be zero.
 template <class Tile>
-__device__ unsigned group_keys(unsigned length) {
+__device__ __noinline__ unsigned group_keys(unsigned length) {
+  using Key = typename Tile::Key;
+  // Lanes have their own counters for each bin, so that they seldom meet in a bank.
+  constexpr unsigned kPerBin = kCounters / kMaxBins;
   auto& shared = Tile::shared();
   const Share<Tile> share(length);
-  Halves<Tile::kItems> bins;
+  Halves<Tile::kItems> counters;
   classify(share, [&](int i, unsigned bin) {
-    bins.set(i, bin);
-    share.count(i, bin);
+    const unsigned counter = (4 * kPerBin * bin) + (4 * (lane_id() % kPerBin));
+    counters.set(i, counter);
+    add_to<Tile>(or_idle(share, i, counter), 1);
   });
   __syncthreads();
 
-  const unsigned count = shared.counters[threadIdx.x];
-  const unsigned own = is_constant(shared.classifier, threadIdx.x) ? 0 : count;
-  unsigned kept;
-  const unsigned start = sum_before<Tile>(own, kept);
-  shared.counters[threadIdx.x] = start;
-  record_bin<Tile>(start + own, count);
+  // Threads begin at different quarters of their bins, again because of the banks.
+  unsigned counts[kPerBin];
+  const auto for_quarters = [&](auto body) {
+    auto* home = reinterpret_cast<uint4*>(shared.counters + (threadIdx.x * kPerBin));
+#pragma unroll
+    for (unsigned k = 0; k < 4; ++k) body(home[k ^ (threadIdx.x / 2 % 4)], counts + (4 * k));
+  };
+  for_quarters([](uint4 quarter, unsigned* own) { memcpy(own, &quarter, sizeof quarter); });
+  const unsigned count = sum_of(counts);
+  const bool constant = is_constant(shared.classifier, threadIdx.x);
+  unsigned totals;
+  const unsigned before = sum_before<Tile>(constant ? count << 16 : count, totals);
+  const unsigned kept = totals & 0xffffU;
+  record<Tile>({count, (before & 0xffffU) + (constant ? 0 : count)});
   if (kept == 0) return 0;
-  typename Tile::Key keys[Tile::kItems] = {};
+  counts_to_places<Key>(counts, constant ? kept + (before >> 16) : before & 0xffffU);
+  for_quarters([](uint4& quarter, unsigned* own) { quarter = {own[0], own[1], own[2], own[3]}; });
+  Key keys[Tile::kItems] = {};
   share.for_each([&](int i) { keys[i] = shared.keys[share.position(i)]; });
   __syncthreads();
 
-  if (kept == length) {
-    share.place([&](int i) { return bins[i]; },
-                [&](int i, unsigned to) { shared.keys[to] = keys[i]; });
-  } else {
-    share.for_each([&](int i) {
-      const unsigned bin = bins[i];
-      if (share.has(i) && !is_constant(shared.classifier, bin)) {
-        shared.keys[atomicAdd(shared.counters + bin, 1)] = keys[i];
-      }
-    });
-  }
+  draw_places<Key, false>(
+      share, [&](int i) { return counters[i]; },
+      [&](int i, unsigned place) {
+        if (share.has(i)) at_byte(shared.keys, place) = keys[i];
+      });
   __syncthreads();
   return kept;
 }
 
-/// Leaves the shared keys where they are, and lists them in `words` by bin and then by position.
+/// Leaves the shared keys where they are, and lists them in the words by bin and then by position.
 template <class Tile>
-__device__ void group_pairs(unsigned length) {
-  auto& shared = Tile::shared();
+__device__ __noinline__ void group_pairs(unsigned length) {
   const Share<Tile> share(length);
-  const unsigned bins = shared.classifier.bins;
-  const unsigned row = cleared_row(shared.counters, kMaxBins, bins);
-  unsigned entries[Tile::kItems] = {};
-  classify(share, [&](int i, unsigned bin) {
-    entries[i] = bin;
-    share.count(i, row + bin);
-  });
-  __syncthreads();
-  unsigned count;
-  const unsigned end = counts_to_positions<Tile>(shared.counters, kMaxBins, bins, count);
-  record_bin<Tile>(end, count);
-  if (__syncthreads_or(count == length) != 0) {
-    // One bin has them all, as happens throughout ordered input.
-    share.for_each([&](int i) { shared.words[share.position(i)] = share.position(i); });
-    __syncthreads();
-    return;
-  }
-  share.place([&](int i) { return row + entries[i]; },
-              [&](int i, unsigned to) { entries[i] = __byte_perm(to, entries[i], 0x5410); });
-  __syncthreads();  // the words take the counters' place
-  share.for_each([&](int i) {
-    if (share.has(i))
-      shared.words[entries[i] & 0xffffU] = (entries[i] & ~0xffffU) | share.position(i);
-  });
-  __syncthreads();
-  // Already in order if the counters served each warp's lanes in turn; see sort_by_digit.
-  ensure_ascending<Tile>(shared.words, length);
+  Word words[Tile::kItems] = {};
+  classify(share,
+           [&](int i, unsigned bin) { words[i] = (bin << kOriginBits) + share.position(i); });
+  record<Tile>(group_by_digit(share, words, kOriginBits, Tile::shared().classifier.bins));
+  const auto itself = [](Word word) { return word; };
+  if (!ascends<Tile>(length, itself)) repair<Tile>(length, itself);
 }
 
+/// Does the task at hand, whose keys have arrived.
 template <class Tile>
-__device__ __noinline__ void partition_keys() {
+__device__ void partition_tile() {
   auto& shared = Tile::shared();
   const Task& task = shared.tasks[0];
   if constexpr (Tile::kPairs) {
     group_pairs<Tile>(task.length);
-    store(shared.phase.to.keys + task.destination, task.length,
-          [&](unsigned i) { return shared.keys[shared.words[i] & 0xffffU]; });
+    store_by_words<Tile>(shared.phase.to.keys + task.destination, task.length);
+    fetch_values<Tile>();
+    store_by_words<Tile>(shared.phase.to.values + task.destination, task.length);
   } else {
     const unsigned kept = group_keys<Tile>(task.length);
-    store(shared.phase.to.keys + task.destination, kept,
-          [&](unsigned i) { return shared.keys[i]; });
+    store_in_order<Tile>(shared.phase.to.keys + task.destination, kept);
   }
-}
-
-template <class Tile>
-__device__ __noinline__ void partition_values() {
-  auto& shared = Tile::shared();
-  store(shared.phase.to.values + shared.tasks[0].destination, shared.tasks[0].length,
-        [&](unsigned i) { return shared.values[shared.words[i] & 0xffffU]; });
 }
 
 template <class Tile>
@@ -125,21 +103,18 @@ __device__ __noinline__ void partition_tiles() {
     RoundCounts& counts = work.counts[shared.round % 2];
     // A coarse split can write over what it reads, since each tile stays where it is.
     shared.phase = {
-        .tasks = work.levels[level].tiles,
+        .tasks = work.levels[level].tiles.get(),
         .forward_count = counts.tiles[level],
         .count = counts.tiles[level],
         .taken = &counts.tiles_taken[level],
         .from = {shared.round == 0 ? work.input : work.output.to_read(), work.output.to_read()},
-        .from_table = work.levels[kCoarse].table,
-        .to = level == kCoarse ? work.output : work.spare};
+        .from_table = work.levels[kCoarse].table.get(),
+        .to = level == kCoarse ? work.output : work.spare,
+        .classifiers = work.levels[level].classifiers,
+        .to_table = work.levels[level].table,
+        .totals = work.levels[level].totals};
   }
-  work_through<Tile, true>([] {
-    partition_keys<Tile>();
-    if constexpr (Tile::kPairs) {
-      fetch_values<Tile>();
-      partition_values<Tile>();
-    }
-  });
+  work_through<Tile>([] { partition_tile<Tile>(); });
 }
 
 }  // namespace upsweep::detail::sample

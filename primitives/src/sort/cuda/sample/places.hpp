@@ -16,8 +16,11 @@ UPSWEEP_HOST_DEVICE constexpr unsigned scramble(unsigned x) {
 /// Two neighbours from a random place in each of equal parts: a sample costs by the memory sector.
 class SamplePlaces {
  public:
+  SamplePlaces() = default;
   UPSWEEP_HOST_DEVICE SamplePlaces(std::uint64_t length, unsigned samples, unsigned seed)
-      : step_(((length / 2) << 16) / (samples / 2)), seed_(seed) {}
+      : step_(((length / 2) * (~0U / (samples / 2))) >> 16), samples_(samples), seed_(seed) {}
+
+  [[nodiscard]] UPSWEEP_HOST_DEVICE unsigned samples() const { return samples_; }
 
   UPSWEEP_HOST_DEVICE std::uint64_t operator[](unsigned sample) const {
     const unsigned part = sample / 2;
@@ -27,6 +30,7 @@ class SamplePlaces {
 
  private:
   std::uint64_t step_;  // pairs to a part, with 16 bits of fraction
+  unsigned samples_;
   unsigned seed_;
 };
 

@@ -11,27 +11,28 @@ namespace upsweep::detail::sample {
 template <class Tile>
 __device__ __noinline__ void list_segments() {
   const auto& work = Tile::shared().work;
-  const unsigned count = work.listed.counts->segments();
-  for (unsigned s = (blockIdx.x * kThreads) + threadIdx.x; s < count; s += gridDim.x * kThreads) {
-    const segments::LongSegment segment = work.listed.segments[s];
-    if (segment.length > Tile::kCapacity) {
-      list_range<Tile>(work, 0, segment.begin, segment.length);
-      continue;
+  const unsigned count = Global(work.listed.counts)->segments();
+  for (unsigned first = blockIdx.x * kThreads; first < count; first += gridDim.x * kThreads) {
+    const unsigned s = first + threadIdx.x;
+    const auto segment = s < count ? work.listed.segments[s] : segments::LongSegment{};
+    if (segment.length > Tile::kCapacity) list_range<Tile>(work, 0, segment.begin, segment.length);
+    const bool is_job = segment.length > 0 && segment.length <= Tile::kCapacity;
+    const unsigned place = take_place(work.counts[1].sorts, is_job);
+    if (is_job) {
+      work.jobs[place] = {.source = segment.begin,
+                          .destination = segment.begin,
+                          .length = static_cast<std::uint16_t>(segment.length)};
     }
-    Task job{};
-    job.source = job.destination = segment.begin;
-    job.length = static_cast<std::uint16_t>(segment.length);
-    work.jobs[atomicAdd(&work.counts[1].sorts, 1)] = job;
   }
 }
 
 /// Does those jobs, straight from the input.
 template <class Tile>
-__device__ __noinline__ void finish_segments() {
+__device__ void finish_segments() {
   auto& shared = Tile::shared();
   if (threadIdx.x == 0) {
     const auto& work = shared.work;
-    shared.phase = {.tasks = work.jobs,
+    shared.phase = {.tasks = work.jobs.get(),
                     .forward_count = work.counts[1].sorts,
                     .count = work.counts[1].sorts,
                     .taken = &work.counts[1].jobs_taken,
@@ -39,7 +40,7 @@ __device__ __noinline__ void finish_segments() {
                     .from_table = nullptr,
                     .to = work.output};
   }
-  work_through<Tile, false>([] { finish_job<Tile>(); });
+  finish_phase<Tile>();
 }
 
 }  // namespace upsweep::detail::sample

@@ -1,199 +1,157 @@
-// Odd-even transposition: finishes a tile that is nearly in order, and proves that it is.
+// Finishes a tile whose words are nearly in order, and checks that they are.
 #pragma once
+
+#include <cuda/std/utility>
 
 #include "sort/cuda/sample/block.cuh"
 
 namespace upsweep::detail::sample {
 
-/// Adjacent elements that move with the widest loads and stores that their size allows.
-template <class T, int Count>
-struct alignas(std::min<std::size_t>(16, (sizeof(T) * Count) & -(sizeof(T) * Count))) Adjacent {
-  T at[Count];
-};
-
-/// The thread's own when each takes `kItems` adjacent elements.
-template <class Tile, class T>
-__device__ Adjacent<T, Tile::kItems>& own_adjacent(T* elements) {
-  return reinterpret_cast<Adjacent<T, Tile::kItems>*>(elements)[threadIdx.x];
-}
-
-/// A key, and for pairs the origin that breaks ties.
-template <class Tile, class Key = typename Tile::Key>
-struct Ranked {
-  Key key;
-  [[no_unique_address]] std::conditional_t<Tile::kPairs, unsigned, Nothing> origin;
-
-  static __device__ Ranked at(unsigned position) {
-    auto& shared = Tile::shared();
-    Ranked ranked{shared.keys[position], {}};
-    if constexpr (Tile::kPairs) ranked.origin = shared.sort.origins[position];
-    return ranked;
-  }
-
-  __device__ bool operator<(const Ranked& other) const {
-    if constexpr (!Tile::kPairs) {
-      return key < other.key;
-    } else if constexpr (sizeof(Key) == 4) {
-      return ((std::uint64_t{key} << 32) | origin) <
-             ((std::uint64_t{other.key} << 32) | other.origin);
-    } else {
-      return (key < other.key) | ((key == other.key) & (origin < other.origin));
-    }
-  }
-
-  __device__ void order_with(Ranked& next) {
-    const Ranked self = *this;
-    if constexpr (Tile::kPairs) {
-      const bool swap = next < self;
-      key = swap ? next.key : self.key;
-      origin = swap ? next.origin : self.origin;
-      next.key = swap ? self.key : next.key;
-      next.origin = swap ? self.origin : next.origin;
-    } else {
-      key = min(self.key, next.key);
-      next.key = max(self.key, next.key);
-    }
-  }
-};
-
-/// The thread's adjacent elements of the tile, with the highest possible ones beyond its end.
+/// The thread's own when each takes `kItems` adjacent words, with `filler` beyond the tile's end.
 template <class Tile>
-class Stretch {
- public:
+struct Stretch {
   static constexpr int kItems = Tile::kItems;
 
-  __device__ explicit Stretch(unsigned length)
-      : first_(threadIdx.x * kItems),
-        active_(first_ < length),
-        has_next_(first_ + kItems < length) {
-    auto& shared = Tile::shared();
-#pragma unroll 1
-    for (unsigned padding = length; active_ && padding < first_ + kItems; ++padding) {
-      shared.keys[padding] = ~typename Tile::Key{0};
-      if constexpr (Tile::kPairs) shared.sort.origins[padding] = 0xffff;
-    }
-    const auto keys = own_adjacent<Tile>(shared.keys);
+  Adjacent<Word, kItems> words;
+  /// How many of the tile's words there are from the thread's first on; may be negative.
+  int remaining;
+  /// Whether any thread of the warp has a word.
+  bool active;
+
+  static __device__ unsigned first() { return threadIdx.x * kItems; }
+  static __device__ auto& home() { return own_adjacent<kItems>(Tile::words()); }
+
+  __device__ Stretch(unsigned length, Word filler)
+      : words(home()), remaining(static_cast<int>(length - first())) {
+    const auto from_warp = static_cast<int>(uniform(length - (warp_id() * kWarpSize * kItems)));
+    active = from_warp > 0;
+    if (from_warp >= static_cast<int>(kWarpSize * kItems)) return;
 #pragma unroll
-    for (int i = 0; i < kItems; ++i) items_[i].key = keys.at[i];
-    if constexpr (Tile::kPairs) {
-      const auto origins = own_adjacent<Tile>(shared.sort.origins);
-#pragma unroll
-      for (int i = 0; i < kItems; ++i) items_[i].origin = origins.at[i];
-    }
+    for (int i = 0; i < kItems; ++i) words.at[i] = i < remaining ? words.at[i] : filler;
   }
-
-  __device__ bool has_descent() const {
-    bool descends = has_next_ && Ranked<Tile>::at(first_ + kItems) < items_[kItems - 1];
-#pragma unroll
-    for (int i = 1; i < kItems; ++i) descends |= items_[i] < items_[i - 1];
-    return active_ && descends;
-  }
-
-  /// Whether some key is so far from its place that transposition is the wrong tool.
-  __device__ bool has_long_descent() const { return active_ && items_[kItems - 1] < items_[1]; }
-
-  /// Orders the pairs that begin at even positions, and then those at odd ones. If `watch`, returns
-  /// false when the latter were in order already; if so for all threads, the tile is sorted.
-  /// A barrier must follow.
-  __device__ bool transpose(bool watch) {
-    auto* fronts = reinterpret_cast<Ranked<Tile>*>(Tile::shared().sort.counters);
-    auto* backs = fronts + kThreads;
-    static_assert(2 * kThreads * sizeof *fronts <= sizeof Tile::shared().sort.counters);
-    if (active_) {
-#pragma unroll
-      for (int i = 0; i < kItems; i += 2) items_[i].order_with(items_[i + 1]);
-      fronts[threadIdx.x] = items_[0];
-      backs[threadIdx.x] = items_[kItems - 1];
-    }
-    __syncthreads();
-    if (!active_) return false;
-
-    bool moved = !watch;
-    if (watch) {
-#pragma unroll
-      for (int i = 1; i < kItems - 1; i += 2) moved |= items_[i + 1] < items_[i];
-    }
-#pragma unroll
-    for (int i = 1; i < kItems - 1; i += 2) items_[i].order_with(items_[i + 1]);
-    if (first_ > 0) Ranked<Tile>(backs[threadIdx.x - 1]).order_with(items_[0]);
-    if (has_next_) {
-      Ranked<Tile> next = fronts[threadIdx.x + 1];
-      moved |= next < items_[kItems - 1];
-      items_[kItems - 1].order_with(next);
-    }
-    return moved;
-  }
-
-  __device__ void write_back() const {
-    if (!active_) return;
-    Adjacent<typename Tile::Key, kItems> keys;
-#pragma unroll
-    for (int i = 0; i < kItems; ++i) keys.at[i] = items_[i].key;
-    own_adjacent<Tile>(Tile::shared().keys) = keys;
-    if constexpr (Tile::kPairs) {
-      Adjacent<std::uint16_t, kItems> origins;
-#pragma unroll
-      for (int i = 0; i < kItems; ++i) origins.at[i] = static_cast<std::uint16_t>(items_[i].origin);
-      own_adjacent<Tile>(Tile::shared().sort.origins) = origins;
-    }
-  }
-
- private:
-  unsigned first_;
-  bool active_;
-  bool has_next_;
-  Ranked<Tile> items_[kItems];
 };
 
-/// Needs a barrier before it, and ends with one.
-template <class Tile>
-__device__ __noinline__ bool is_sorted(unsigned length) {
-  return __syncthreads_or(Stretch<Tile>(length).has_descent()) == 0;
-}
+struct Neighbours {
+  Word before;
+  Word after;
+};
 
-/// Sorts the tile if no key is more than about 20 places off, or with `to_the_end` in any case.
-/// Returns whether it is sorted. The first `sure_rounds` do not look whether they were needed.
-/// Needs a barrier before it, and ends with one.
+/// The `back` of the thread before and the `front` of the one after, with one barrier. The block's
+/// first thread gets its own front, and its last its own back. `turn` must alternate.
 template <class Tile>
-__device__ __noinline__ bool settle(unsigned length, int sure_rounds, bool to_the_end) {
-  constexpr int kRounds = 10;
-  Stretch<Tile> stretch(length);
-  bool sorted = false;
-#pragma unroll 1
-  for (int round = 0; !sorted && (to_the_end || round < kRounds); ++round) {
-    sorted = __syncthreads_or(stretch.transpose(round >= sure_rounds)) == 0;
-    if (!to_the_end && round % 4 == 1 && __syncthreads_or(stretch.has_long_descent())) break;
-  }
-  stretch.write_back();
+__device__ Neighbours exchange(Word front, Word back, unsigned turn) {
+  Word* edges = Tile::shared().edges[turn % 2];
+  const bool is_first = lane_id() == 0;
+  const bool is_last = lane_id() == kWarpSize - 1;
+  const int own = static_cast<int>(2 * warp_id()) + (is_first ? 0 : 1);
+  if (is_first || is_last) edges[own] = is_first ? front : back;
+  const Word before = __shfl_up_sync(kFullWarp, back, 1);
+  const Word after = __shfl_down_sync(kFullWarp, front, 1);
   __syncthreads();
-  return sorted;
+  const Word beyond = edges[min(max(own + (is_first ? -1 : 1), 0), 2 * int{kWarps} - 1)];
+  return {is_first ? beyond : before, is_last ? beyond : after};
 }
 
-/// Sorts words that are expected to be in order already: quick if they are, and slow if not.
-/// Needs a barrier before it, and ends with one.
+/// Odd-even transposition. Sorts words that are in order but for the insides of bins, of which the
+/// `fullest` has so many. Needs a barrier before it, and ends with one.
 template <class Tile>
-__device__ void ensure_ascending(std::uint32_t* words, unsigned length) {
-  const unsigned first = threadIdx.x * Tile::kItems;
-  const int remaining = static_cast<int>(length - first);
-  for (;;) {
-    const auto own = own_adjacent<Tile>(words);
-    bool descends = remaining > 0 && first > 0 && own.at[0] < words[first - 1];
+__device__ __noinline__ void settle(unsigned length, unsigned fullest) {
+  constexpr int kLast = Tile::kItems - 1;
+  Stretch<Tile> stretch(length, ~Word{0});
+  auto& words = stretch.words.at;
+  const auto order_pairs_from = [&](int first) {
 #pragma unroll
-    for (int i = 1; i < Tile::kItems; ++i)
-      descends |= (i < remaining) & (own.at[i] < own.at[i - 1]);
-    if (__syncthreads_or(descends) == 0) return;
+    for (int i = first; i < kLast; i += 2) {
+      const Word lower = min(words[i], words[i + 1]);
+      words[i + 1] = max(words[i], words[i + 1]);
+      words[i] = lower;
+    }
+  };
+#pragma unroll 1
+  for (unsigned rounds = (fullest + 1) / 2; rounds > 0; --rounds) {
+    const Neighbours neighbours = exchange<Tile>(words[0], words[kLast], rounds);
+    if (!stretch.active) continue;
+    words[0] = max(words[0], neighbours.before);
+    words[kLast] = min(words[kLast], neighbours.after);
+    order_pairs_from(1);
+    order_pairs_from(0);
+  }
+  if (stretch.active) stretch.home() = stretch.words;
+  __syncthreads();
+}
 
-#pragma unroll 1
-    for (unsigned parity = 0; parity < 2; ++parity) {
-#pragma unroll 1
-      for (unsigned i = (2 * threadIdx.x) + parity; i + 1 < length; i += 2 * kThreads) {
-        const std::uint32_t lower = min(words[i], words[i + 1]);
-        words[i + 1] = max(words[i], words[i + 1]);
-        words[i] = lower;
-      }
-      __syncthreads();
+/// Whether `rank(word)` never descends. Needs a barrier before it, and ends with one.
+template <class Tile, class Rank>
+__device__ bool ascends(unsigned length, Rank rank) {
+  const Word* words = Tile::words();
+  const Stretch<Tile> stretch(length, words[length - 1]);
+  bool descends = false;
+  if (stretch.active) {
+    auto later = rank(words[min(stretch.first() + Tile::kItems, length - 1)]);
+#pragma unroll
+    for (int i = Tile::kItems - 1; i >= 0; --i) {
+      const auto own = rank(stretch.words.at[i]);
+      descends |= later < own;
+      later = own;
     }
   }
+  return !block_any(descends);
+}
+
+/// Sorts by `rank(word)`, stably and very slowly: the repair for atomics out of lane order.
+template <class Tile, class Rank>
+__device__ __noinline__ void repair(unsigned length, Rank rank) {
+  Word* words = Tile::words();
+#pragma unroll 1
+  for (unsigned phase = 0; phase < length; ++phase) {
+#pragma unroll 1
+    for (unsigned i = (2 * threadIdx.x) + (phase % 2); i + 1 < length; i += 2 * kThreads) {
+      if (rank(words[i + 1]) < rank(words[i])) cuda::std::swap(words[i], words[i + 1]);
+    }
+    __syncthreads();
+  }
+}
+
+/// Sorts by `rank(word)` each run of words that are equal but for their origins. Returns false if
+/// one was too long for that. Needs a barrier before it, and ends with one.
+template <class Tile, class Rank>
+__device__ bool sort_ties(unsigned length, Rank rank) {
+  constexpr int kItems = Tile::kItems;
+  constexpr int kLongest = 12;
+  static_assert(kItems >= kLongest && kItems + kLongest <= 32);
+  Word* words = Tile::words();
+  const Stretch<Tile> stretch(length, 0);
+  const unsigned first = stretch.first();
+  const auto tie = [](Word a, Word b) { return (a ^ b) <= kOriginMask; };
+
+  // A bit for each word that ties with the next.
+  unsigned ties = 0;
+  Word later = words[min(first + kItems, length - 1)];
+#pragma unroll
+  for (int i = kItems - 1; i >= 0; --i) {
+    if (tie(stretch.words.at[i], later)) ties |= 1U << i;
+    later = stretch.words.at[i];
+  }
+  ties &= (1U << min(max(stretch.remaining - 1, 0), kItems)) - 1;
+  const Neighbours neighbours = exchange<Tile>(ties, ties, 0);
+  unsigned starts = ties & ~((ties << 1) | (first > 0 ? neighbours.before >> (kItems - 1) : 0));
+  ties |= neighbours.after << kItems;
+
+  bool too_long = false;
+#pragma unroll 1
+  for (; starts != 0; starts &= starts - 1) {
+    const int start = __ffs(starts) - 1;
+    const int count = __ffs(~(ties >> start));
+    too_long |= count > kLongest;
+    Word* run = words + first + start;
+#pragma unroll 1
+    for (int i = 1; i < min(count, kLongest); ++i) {
+#pragma unroll 1
+      for (int k = i; k > 0 && rank(run[k]) < rank(run[k - 1]); --k)
+        cuda::std::swap(run[k], run[k - 1]);
+    }
+  }
+  return !block_any(too_long);
 }
 
 }  // namespace upsweep::detail::sample

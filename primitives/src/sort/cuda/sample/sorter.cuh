@@ -38,6 +38,7 @@ class Sorter final : public SortBackend {
     capacity_ = segments::kLongestShort;
     scratch_.reserve(lay_out(nullptr, capacity));
     lay_out(scratch_.data(), capacity);
+    queue_.fill(work_.arrivals, 0, sizeof *work_.arrivals);
     capacity_ = capacity;
   }
 
@@ -45,6 +46,8 @@ class Sorter final : public SortBackend {
     describe(arrays, {});
     if (arrays.length <= Tile::kCapacity) {
       launch(queue_, one_tile_kernel<Tile>, {1, kThreads, kSharedBytes}, work_);
+    } else if (arrays.length <= wave_blocks() * Tile::kCapacity * 9 / 10) {
+      launch_wave(arrays.length);
     } else {
       launch_rounds(arrays);
     }
@@ -63,6 +66,35 @@ class Sorter final : public SortBackend {
                     static_cast<Value*>(arrays.sorted_values)};
     work_.length = arrays.length;
     work_.listed = listed;
+    work_.wave = nullptr;
+  }
+
+  void cut(std::size_t tile_length, std::size_t per_block) {
+    work_.tile_length = static_cast<std::uint32_t>(tile_length);
+    work_.tile_reciprocal = (UINT64_MAX / tile_length) + 1;
+    // Jobs come out shorter than their limit, and a second job for some blocks would double the
+    // time.
+    work_.job_length = static_cast<std::uint32_t>(
+        std::clamp<std::size_t>(per_block * 3 / 2, kShortestTile, Tile::kCapacity));
+  }
+
+  [[nodiscard]] std::size_t wave_blocks() const {
+    return std::min<std::size_t>(blocks_, kMaxBins / 2);
+  }
+
+  void launch_wave(std::size_t length) {
+    // A second block on each multiprocessor pays only once the first has much to do.
+    const std::size_t most =
+        length <= wave_blocks() * kShortestTile ? wave_blocks() / 2 : wave_blocks();
+    const std::size_t tile =
+        std::max(round_up(ceil_div(length, most), kWarpSize), kShortestTile / 2);
+    const auto blocks = static_cast<unsigned>(ceil_div(length, tile));
+    cut(tile, tile);
+    work_.wave = wave_;
+    work_.wave_sample = {length, std::min(32 * blocks, kWaveSamples), 0};
+    // The nearer that bins come to the capacity, the more even they must be.
+    work_.wave_quantiles = {length, (tile * 5 > Tile::kCapacity * 3 ? 32 : 16) * blocks, 0};
+    launch(queue_, rounds_kernel<Tile>, {blocks, kThreads, kSharedBytes, true}, work_);
   }
 
   void launch_rounds(const SortArrays& arrays) {
@@ -71,14 +103,7 @@ class Sorter final : public SortBackend {
     const std::size_t waves = ceil_div((arrays.length / Tile::kCapacity) + 1 + stripes, blocks_);
     const std::size_t per_block =
         round_up(ceil_div(arrays.length, (waves * blocks_) - stripes), kWarpSize);
-    const auto bounded = [](std::size_t length) {
-      return static_cast<std::uint32_t>(
-          std::clamp<std::size_t>(length, kShortestTile, Tile::kCapacity));
-    };
-    work_.tile_length = bounded(per_block);
-    // Jobs come out shorter than their limit, and a second job for some blocks would double the
-    // time.
-    work_.job_length = bounded(per_block * 3 / 2);
+    cut(std::clamp<std::size_t>(per_block, kShortestTile, Tile::kCapacity), per_block);
     const std::size_t blocks = std::min(blocks_, ceil_div(2 * arrays.length, work_.job_length));
     launch(queue_, rounds_kernel<Tile>, {blocks, kThreads, kSharedBytes, true}, work_);
   }
@@ -90,6 +115,7 @@ class Sorter final : public SortBackend {
     const std::size_t full_tiles = splits[kFine] + (2 * blocks_);
     Carver carver(block);
     work_.spare = {carver.take<Key>(capacity), carver.take<Value>(Tile::kPairs ? capacity : 0)};
+    work_.arrivals = carver.take<std::uint32_t>(1);
     work_.counts = carver.take<RoundCounts>(2);
     for (const Level level : {kCoarse, kFine}) {
       const std::size_t tiles = full_tiles + splits[level];
@@ -101,11 +127,12 @@ class Sorter final : public SortBackend {
           .table = carver.take<std::uint16_t>(tiles * kMaxBins)};
     }
     // At worst each bin is a job of its own, and long ones are cut into pieces.
-    const std::size_t jobs = (6 * full_tiles) + (kMinBins * splits[kFine]);
+    const std::size_t jobs = (7 * full_tiles) + (kMinBins * splits[kFine]);
     carver.take<Task>(jobs);
     work_.jobs = carver.take<Task>(std::max(jobs, capacity / segments::kLongestShort));
     work_.tallied = carver.take<bool>(blocks_);
     work_.tally = carver.take<Tally<Key, unsigned long long>>(1);
+    wave_ = carver.take<Wave<Key>>(1);
     return carver.bytes();
   }
 
@@ -113,6 +140,7 @@ class Sorter final : public SortBackend {
   Scratch scratch_;
   segments::Sorter segments_;
   typename Tile::Work work_{};
+  Wave<Key>* wave_ = nullptr;
   std::size_t blocks_ = 0;
   std::size_t capacity_ = segments::kLongestShort;
 };

@@ -1,131 +1,154 @@
 // Keys alone with few distinct values are sorted by counting each, and writing that many.
 #pragma once
 
+#include "runtime/cuda/prefetch.cuh"
 #include "sort/cuda/sample/copies.cuh"
 #include "sort/cuda/sample/tile_sort.cuh"
 
 namespace upsweep::detail::sample {
-
-inline constexpr int kNoSlot = -1;
 
 inline __device__ unsigned hash_of(std::uint64_t key) {
   return (static_cast<unsigned>(key) + (static_cast<unsigned>(key >> 32) * 0x85ebca6bU)) *
          0x9e3779b1U;
 }
 
-template <class Key, class Count>
-__device__ int home_slot(const Tally<Key, Count>& tally, Key key) {
-  return static_cast<int>(hash_of(key) >> (32 - tally.kSlotBits));
+/// Searches go on from here, and never wrap around.
+inline __device__ int home_slot(std::uint64_t key) {
+  return static_cast<int>(__umulhi(hash_of(key), kTallySlots - kMaxProbes));
 }
 
+/// Adds `amount`, which may be 0, to the count of each lane's key. Returns false if there are too
+/// many keys, or they crowd one place. The whole warp calls this.
 template <class Key, class Count>
-__device__ int find_slot(const Tally<Key, Count>& tally, Key key) {
-  if (key == 0) return tally.kSlots;
-  for (int slot = home_slot(tally, key);; slot = (slot + 1) & (tally.kSlots - 1)) {
-    const Key held = tally.keys[slot];
-    if (held == key) return slot;
-    if (held == 0) return kNoSlot;
-  }
-}
-
-/// Finds or takes the key's slot; unless there are too many keys, or they crowd one place.
-template <class Key, class Count>
-__device__ int claim_slot(Tally<Key, Count>& tally, Key key) {
-  using Word = std::conditional_t<sizeof(Key) == 4, unsigned, unsigned long long>;
-  constexpr int kMaxProbes = 48;
-  if (key == 0) return tally.kSlots;
-  int slot = home_slot(tally, key);
+__device__ bool add_to_tally(Tally<Key, Count>& tally, Key key, unsigned amount) {
+  using Entry = std::conditional_t<sizeof(Key) == 4, unsigned, unsigned long long>;
+  int slot = key == 0 ? kTallySlots : home_slot(key);
+  bool searching = amount > 0 && key != 0;
+  bool fits = true;
 #pragma unroll 1
-  for (int probe = 0; probe < kMaxProbes; ++probe, slot = (slot + 1) & (tally.kSlots - 1)) {
-    const Word held = atomicCAS(reinterpret_cast<Word*>(tally.keys + slot), 0, key);
-    if (held == key) return slot;
-    if (held == 0) return atomicAdd(&tally.distinct, 1) < tally.kMaxDistinct ? slot : kNoSlot;
+  for (unsigned probe = 0; probe < kMaxProbes && __any_sync(kFullWarp, searching); ++probe) {
+    if (!searching) continue;
+    auto* entry = reinterpret_cast<Entry*>(tally.keys + slot);
+    // In device memory most blocks come second, and reads need not queue.
+    Entry held = sizeof(Count) == 4 ? 0 : __ldcg(entry);
+    if (held == 0) held = atomicCAS(entry, 0, key);
+    if (held == 0) fits = atomicAdd(&tally.distinct, 1) < kMaxDistinct;
+    searching = held != 0 && held != key;
+    if (searching) ++slot;
   }
-  return kNoSlot;
+  if (amount > 0) atomicAdd(tally.counts + slot, amount);
+  return fits && !searching;
 }
 
 template <class Key, class Count>
-__device__ void clear(Tally<Key, Count>& tally, unsigned first_slot, unsigned step) {
-  for (unsigned slot = first_slot; slot < tally.kSlots; slot += step)
-    tally.keys[slot] = tally.counts[slot] = 0;
-  if (first_slot == 0) tally.distinct = tally.counts[tally.kSlots] = 0;
+__device__ void clear(Tally<Key, Count>& tally, unsigned first, unsigned step) {
+  auto* vectors = reinterpret_cast<uint4*>(&tally);
+  for (unsigned i = first; i < sizeof tally / sizeof *vectors; i += step) vectors[i] = {};
 }
 
-/// Counts the keys whose bits are set in `pending`. Returns false if the tally has no room.
+/// Counts those of the keys in `pending` that are at or near their home slots, as nearly all come
+/// to be, and returns the others.
+template <class Key, int Count>
+__device__ unsigned count_known(Tally<Key, std::uint32_t>& tally, const Key (&keys)[Count],
+                                unsigned pending) {
+  unsigned slots[Count];
+#pragma unroll
+  for (int i = 0; i < Count; ++i) {
+    unsigned slot = home_slot(keys[i]);
+    Key held = tally.keys[slot];
+    if (held != keys[i]) held = tally.keys[++slot];
+    if (held != keys[i]) held = tally.keys[++slot];
+    slots[i] = keys[i] == 0 ? kTallySlots : held == keys[i] ? slot : kTallySlots + 1;
+  }
+#pragma unroll
+  for (int i = 0; i < Count; ++i) {
+    const unsigned slot = (pending >> i & 1) != 0 ? slots[i] : kTallySlots + 1;
+    atomicAdd(tally.counts + slot, 1);
+    if (slot <= kTallySlots) pending ^= 1U << i;
+  }
+  return pending;
+}
+
+/// Counts the `keys`, read from `from` in steps of a block. Returns false if the tally has no room.
 template <class Key, int Count>
 __device__ bool count_keys(Tally<Key, std::uint32_t>& tally, const Key (&keys)[Count],
-                           unsigned pending) {
+                           const Key* from, unsigned pending) {
   for (;;) {
-#pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      const int slot = (pending >> i & 1) != 0 ? find_slot(tally, keys[i]) : kNoSlot;
-      if (slot == kNoSlot) continue;
-      atomicAdd(tally.counts + slot, 1);
-      pending ^= 1U << i;
-    }
-    if (__syncthreads_or(pending != 0) == 0) return true;
-
-    // Just enough new keys at a time to overflow the tally if they all differ.
+    pending = count_known(tally, keys, pending);
+    if (!block_any(pending != 0)) return true;
+    // A few new keys at a time, since the others are likely to be the same.
     bool full = false;
-    int claims = (tally.kMaxDistinct / kThreads) + 1;
-#pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      if ((pending >> i & 1) != 0 && !full && claims-- > 0)
-        full = claim_slot(tally, keys[i]) == kNoSlot;
+#pragma unroll 1
+    for (int claims = 0; claims < 3 && __any_sync(kFullWarp, pending != 0); ++claims) {
+      const Key key = pending != 0 ? from[(__ffs(pending) - 1) * kThreads] : 0;
+      full |= !add_to_tally(tally, key, pending != 0 ? 1 : 0);
+      pending &= pending - 1;
     }
-    if (__syncthreads_or(full) != 0) return false;
+    if (!block_any(full | (pending != 0))) return true;
+    if (block_any(full)) return false;
   }
 }
 
-/// A quick look, by the bits that hashes of the block's keys set. The tally must be empty, and
-/// is so again if the answer is no.
-template <class Key, int Count>
-__device__ bool clearly_too_many(Tally<Key, std::uint32_t>& tally, const Key (&keys)[Count]) {
-  static_assert(Count * kThreads >= 2 * Tally<Key, std::uint32_t>::kMaxDistinct);
-  unsigned fresh = 0;
+/// A quick look, by the bits that the hashes of some of the block's keys set.
+template <class Tile>
+__device__ bool clearly_too_many(const typename Tile::Key* keys) {
+  constexpr unsigned kLooked = 2 * kMaxDistinct;
+  std::uint32_t* bits = Tile::shared().counters;
+  unsigned hashes[kLooked / kThreads];
 #pragma unroll
-  for (const Key key : keys) {
-    const unsigned bit = 1U << (hash_of(key) >> (32 - tally.kSlotBits - 5) & 31);
-    fresh += (atomicOr(tally.counts + home_slot(tally, key), bit) & bit) == 0 ? 1 : 0;
+  for (unsigned i = 0; i < std::size(hashes); ++i)
+    hashes[i] = hash_of(keys[threadIdx.x + (i * kThreads)]);
+  bits[threadIdx.x] = 0;
+  __syncthreads();
+#pragma unroll
+  for (const unsigned hash : hashes) atomicOr(bits + (hash >> 23), 1U << (hash >> 18 & 31));
+  __syncthreads();
+  std::uint32_t set;
+  sum_before<Tile>(static_cast<std::uint32_t>(__popc(bits[threadIdx.x])), set);
+  return set > kMaxDistinct * 3 / 4;
+}
+
+template <class Tile>
+__device__ bool count_share(unsigned block, unsigned blocks) {
+  using Key = typename Tile::Key;
+  constexpr int kAtOnce = 64 / sizeof(Key);
+  constexpr unsigned kStretch = kAtOnce * kThreads;
+  auto& shared = Tile::shared();
+  const std::uint64_t length = shared.work.length;
+  const Key* input = shared.work.input.keys;
+  if (length > std::uint64_t{blocks} << 31) return false;  // a count could overflow
+  clear(*shared.work.tally, (block * kThreads) + threadIdx.x, blocks * kThreads);
+  clear(Tile::tally(), threadIdx.x, kThreads);
+  __syncthreads();
+
+  const std::uint64_t step = std::uint64_t{blocks} * kStretch;
+  for (std::uint64_t start = std::uint64_t{block} * kStretch; start < length; start += step) {
+    if (threadIdx.x == 0 && start + step + kStretch <= length)
+      prefetch(input, (start + step) * sizeof(Key), kStretch * sizeof(Key));
+    // The last stretch overlaps the one before, whose keys it does not count again.
+    const std::uint64_t begin = min(start, length - kStretch);
+    const auto counted =
+        static_cast<unsigned>(start - begin + kThreads - 1 - threadIdx.x) / kThreads;
+    const Key* from = input + begin + threadIdx.x;
+    Key keys[kAtOnce];
+#pragma unroll
+    for (int i = 0; i < kAtOnce; ++i) keys[i] = from[i * kThreads];
+    if (!count_keys(Tile::tally(), keys, from, (1U << kAtOnce) - (1U << counted))) return false;
   }
-  atomicAdd(&tally.distinct, fresh);
-  __syncthreads();
-  if (__syncthreads_or(tally.distinct > tally.kMaxDistinct * 3 / 4) != 0) return true;
-  clear(tally, threadIdx.x, kThreads);
-  __syncthreads();
-  return false;
+  return true;
 }
 
 /// Blocks from 1 on count their shares of the input while block 0 takes its sample. Most inputs
 /// make them give up at once.
 template <class Tile>
 __device__ __noinline__ void tally_share() {
-  using Key = typename Tile::Key;
-  constexpr int kAtOnce = 64 / sizeof(Key);
-  constexpr unsigned kStretch = kAtOnce * kThreads;
-  auto& shared = Tile::shared();
-  const unsigned block = blockIdx.x - 1;
-  const unsigned blocks = gridDim.x - 1;
-  const std::uint64_t length = shared.work.length;
-  const Key* input = shared.work.input.keys;
-  __builtin_assume(__isGlobal(input));
-  clear(*shared.work.tally, (block * kThreads) + threadIdx.x, blocks * kThreads);
-  clear(shared.tally, threadIdx.x, kThreads);
+  const auto& work = Tile::shared().work;
+  const std::uint64_t own =
+      min(std::uint64_t{blockIdx.x} * work.tile_length, work.length - Tile::kCapacity);
+  const bool tallied = !clearly_too_many<Tile>(work.input.keys + own) &&
+                       count_share<Tile>(blockIdx.x - 1, gridDim.x - 1);
+  if (threadIdx.x == 0) work.tallied[blockIdx.x] = tallied;
   __syncthreads();
-
-  bool failed = length / blocks > 1U << 31;  // or a count could overflow
-  for (std::uint64_t start = std::uint64_t{block} * kStretch; start < length && !failed;
-       start += std::uint64_t{blocks} * kStretch) {
-    const int own = static_cast<int>(min(length - start, std::uint64_t{kStretch}) - threadIdx.x);
-    Key keys[kAtOnce];
-#pragma unroll
-    for (int i = 0; i < kAtOnce; ++i)
-      keys[i] = i * int{kThreads} < own ? input[start + threadIdx.x + (i * kThreads)] : 0;
-    const int own_keys = max(0, (own + int{kThreads} - 1) / int{kThreads});
-    failed = (start == block * kStretch && clearly_too_many(shared.tally, keys)) ||
-             !count_keys(shared.tally, keys, (1U << own_keys) - 1);
-  }
-  if (threadIdx.x == 0) shared.work.tallied[blockIdx.x] = !failed;
 }
 
 template <class Tile>
@@ -134,63 +157,81 @@ __device__ bool all_blocks_tallied() {
   bool all = true;
   for (unsigned block = threadIdx.x + 1; block < gridDim.x; block += kThreads)
     all &= tallied[block];
-  return __syncthreads_and(all);
+  return !block_any(!all);
 }
 
 /// Adds the block's tally to that of all, which is marked as overfull if that fails.
 template <class Tile>
 __device__ __noinline__ void merge_tally() {
-  const auto& own = Tile::shared().tally;
+  if (blockIdx.x == 0) return;
+  const auto& own = Tile::tally();
   auto& all = *Tile::shared().work.tally;
-  for (unsigned step = threadIdx.x; step <= own.kSlots && blockIdx.x > 0; step += kThreads) {
-    // Blocks begin at different slots, or they would queue for the same counts.
-    const unsigned i = (step + (blockIdx.x * 97)) % (own.kSlots + 1);
-    if (own.counts[i] == 0) continue;
-    const int slot = claim_slot(all, i < own.kSlots ? own.keys[i] : 0);
-    if (slot != kNoSlot) {
-      atomicAdd(all.counts + slot, own.counts[i]);
-    } else {
-      atomicMax(&all.distinct, all.kSlots);
-    }
+  unsigned used = 0;
+#pragma unroll
+  for (unsigned i = 0; i < kTallySlots / kThreads; ++i)
+    used |= own.counts[threadIdx.x + (i * kThreads)] > 0 ? 1U << i : 0;
+  if (threadIdx.x == 0) atomicAdd(all.counts + kTallySlots, own.counts[kTallySlots]);
+  for (; __any_sync(kFullWarp, used != 0); used &= used - 1) {
+    const unsigned i = threadIdx.x + (max(__ffs(used) - 1, 0) * kThreads);
+    if (!add_to_tally(all, own.keys[i], used != 0 ? own.counts[i] : 0))
+      atomicMax(&all.distinct, kTallySlots);
   }
+}
+
+/// Sorts the distinct keys into the shared ones, and returns their number. `ends` gets the end of
+/// each in the output.
+template <class Tile>
+__device__ unsigned sort_tally(std::uint64_t* ends) {
+  using Key = typename Tile::Key;
+  auto& shared = Tile::shared();
+  const auto& tally = *shared.work.tally;
+  Key slots[kTallySlots / kThreads];
+  unsigned own = 0;
+#pragma unroll
+  for (unsigned i = 0; i < std::size(slots); ++i) {
+    slots[i] = tally.keys[threadIdx.x + (i * kThreads)];
+    own += slots[i] != 0 ? 1 : 0;
+  }
+  unsigned distinct;
+  unsigned place = sum_before<Tile>(own, distinct);
+#pragma unroll
+  for (const Key key : slots) {
+    if (key != 0) shared.keys[place++] = key;
+  }
+  if (threadIdx.x == 0) shared.keys[distinct] = 0;
+  ++distinct;
+  __syncthreads();
+  sort_tile<Tile>(distinct, false);
+
+  constexpr unsigned kPerThread = (kMaxDistinct / kThreads) + 1;
+  static_assert(kPerThread * kThreads * sizeof *ends <= sizeof shared.counters);
+  Key keys[kPerThread];
+  std::uint64_t counts[kPerThread];
+  std::uint64_t own_count = 0;
+#pragma unroll
+  for (unsigned k = 0; k < kPerThread; ++k) {
+    const unsigned i = (threadIdx.x * kPerThread) + k;
+    keys[k] = SortedKeys<Tile>()(min(i, distinct - 1));
+    unsigned slot = keys[k] == 0 ? kTallySlots : home_slot(keys[k]);
+    while (keys[k] != 0 && tally.keys[slot] != keys[k]) ++slot;
+    own_count += counts[k] = i < distinct ? tally.counts[slot] : 0;
+  }
+  std::uint64_t end = sum_before<Tile>(own_count);
+#pragma unroll
+  for (unsigned k = 0; k < kPerThread; ++k) {
+    shared.keys[(threadIdx.x * kPerThread) + k] = keys[k];
+    ends[(threadIdx.x * kPerThread) + k] = end += counts[k];
+  }
+  __syncthreads();
+  return distinct;
 }
 
 /// Every block sorts the distinct keys, and writes its own part of the output.
 template <class Tile>
 __device__ __noinline__ void write_tally() {
-  using Key = typename Tile::Key;
   auto& shared = Tile::shared();
-  auto& tally = *shared.work.tally;
-  if (threadIdx.x == 0) {
-    shared.keys[0] = 0;
-    shared.reserved[0] = 1;
-  }
-  __syncthreads();
-#pragma unroll
-  for (unsigned i = 0; i < tally.kSlots; i += kThreads) {
-    const Key key = tally.keys[i + threadIdx.x];
-    if (key != 0) shared.keys[atomicAdd(shared.reserved, 1)] = key;
-  }
-  __syncthreads();
-  const unsigned distinct = shared.reserved[0];
-  sort_tile<Tile>(distinct, false);
-
   auto* ends = reinterpret_cast<std::uint64_t*>(shared.counters);
-  static_assert((decltype(shared.tally)::kMaxDistinct + 1) * sizeof *ends <=
-                sizeof shared.counters);
-  std::uint64_t passed = 0;
-  for (unsigned i = threadIdx.x; i - threadIdx.x < distinct; i += kThreads) {
-    std::uint64_t count = 0;
-    if (i < distinct) {
-      shared.keys[i] = shared.work.order.decode(shared.base + shared.keys[i]);
-      count = tally.counts[find_slot(tally, shared.keys[i])];
-    }
-    std::uint64_t total;
-    const std::uint64_t end = passed + sum_before<Tile>(count, total) + count;
-    if (i < distinct) ends[i] = end;
-    passed += total;
-    __syncthreads();
-  }
+  const unsigned distinct = sort_tally<Tile>(ends);
 
   // Parts are short and interleaved, so that the blocks write near one another.
   const std::uint64_t part = shared.work.tile_length;
@@ -198,13 +239,10 @@ __device__ __noinline__ void write_tally() {
   for (std::uint64_t at = blockIdx.x * part; at < shared.work.length;
        at += (gridDim.x - 1) * part) {
     const std::uint64_t part_end = min(at + part, shared.work.length);
-    for (unsigned step = tally.kMaxDistinct; step > 0; step /= 2) {
-      if (key + step < distinct && ends[key + step - 1] <= at) key += step;
-    }
+    key = first_failing(key, distinct, [&](unsigned i) { return ends[i] <= at; });
     for (; at < part_end; key += ends[key] <= at ? 1 : 0) {
       const auto length = static_cast<unsigned>(min(ends[key], part_end) - at);
-      store(shared.work.output.keys + at, length,
-            [value = shared.keys[key]](unsigned) { return value; });
+      fill(shared.work.output.keys + at, length, shared.keys[key]);
       at += length;
     }
   }

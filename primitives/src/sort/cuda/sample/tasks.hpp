@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "sort/cuda/sample/places.hpp"
 #include "sort/cuda/segments/sorter.hpp"
 #include "sort/cuda/sorters.hpp"
 #include "sort/key_order.hpp"
@@ -14,6 +15,28 @@ namespace upsweep::detail::sample {
 inline constexpr unsigned kThreads = 512;
 inline constexpr unsigned kMaxBins = kThreads;
 inline constexpr unsigned kMinBins = 8;
+
+/// A pointer that the compiler knows to point to device memory, wherever it was kept. It then uses
+/// plainer instructions, and knows that lanes which read one address get one value.
+template <class T>
+class Global {
+ public:
+  Global() = default;
+  UPSWEEP_HOST_DEVICE Global(T* pointer) : pointer_(pointer) {}  // NOLINT(*-explicit-*)
+
+  UPSWEEP_HOST_DEVICE T* get() const {
+#ifdef __CUDA_ARCH__
+    __builtin_assume(__isGlobal(pointer_));
+#endif
+    return pointer_;
+  }
+  UPSWEEP_HOST_DEVICE operator T*() const { return get(); }  // NOLINT(*-explicit-*)
+  UPSWEEP_HOST_DEVICE T* operator->() const { return get(); }
+  [[nodiscard]] UPSWEEP_HOST_DEVICE bool is_null() const { return pointer_ == nullptr; }
+
+ private:
+  T* pointer_;
+};
 
 /// A long range is split twice, first into stripes; a shorter one, or a stripe, once.
 enum Level : std::uint8_t { kCoarse, kFine };
@@ -56,24 +79,30 @@ struct LinearMap {
 
 inline constexpr unsigned kMaxCurves = 2;
 
+inline constexpr unsigned kCells = 192;
+
 /// Gives each encoded key a bin, so that lower keys never get higher bins.
 template <class Key>
 struct alignas(16) Classifier {
   union {
-    /// If `depth` is not 0: the lowest key of each bin but the first, as a search tree that is
-    /// stored level by level from index 1.
-    Key tree[kMaxBins];
-    /// Otherwise the key's place on `line` goes through `curve_count` piecewise linear curves. An
-    /// entry has the width of a piece's image in its high half and the start in its low half.
+    /// If `window` is 0, the key's place on `line` goes through `curve_count` piecewise linear
+    /// curves. An entry has the width of a piece's image in its high half and the start in its low.
     std::uint32_t curves[kMaxCurves][kMaxBins];
+    /// Otherwise `line` gives it a cell, and its bin is the cell's or one of the `window` after it.
+    struct {
+      Key lowest_keys[kMaxBins];
+      std::uint16_t cell_bins[kCells];
+    } search;
   };
   /// A bit for each bin that can hold only one value.
   std::uint32_t constant[kMaxBins / 32];
   Key lowest;
   LinearMap<Key> line;
   std::uint32_t bins;
-  std::uint32_t depth;
+  std::uint32_t window;
   std::uint32_t curve_count;
+  /// A hint that keys repeat often.
+  bool uneven;
 };
 
 /// A range of the output whose keys are being cut into bins.
@@ -87,22 +116,39 @@ struct Split {
   /// For a stripe, the coarse split and the bin of it that holds the keys.
   std::uint32_t parent = kNoParent;
   std::uint32_t parent_bin = 0;
+
+  [[nodiscard]] UPSWEEP_HOST_DEVICE bool is_stripe() const { return parent != kNoParent; }
 };
 
 /// Below this length, merging the blocks' tallies costs more than sorting.
 inline constexpr std::uint64_t kShortestTally = std::uint64_t{1} << 22;
 
+inline constexpr unsigned kTallySlots = 14 * kThreads;
+inline constexpr unsigned kMaxProbes = 32;
+inline constexpr unsigned kMaxDistinct = 2048;
+
 /// A hash table of distinct keys and how often each occurs.
 template <class Key, class Count>
-struct Tally {
-  static constexpr unsigned kSlotBits = 12;
-  static constexpr unsigned kSlots = 1U << kSlotBits;
-  static constexpr unsigned kMaxDistinct = kSlots / 2;
-
-  /// 0 marks a free slot. The key 0 itself is counted in the slot after the last.
-  Key keys[kSlots];
-  Count counts[kSlots + 1];
+struct alignas(16) Tally {
+  /// 0 marks a free slot. The key 0 itself has the count after the last; nobody reads the next.
+  Key keys[kTallySlots];
+  Count counts[kTallySlots + 2];
   std::uint32_t distinct;
+};
+
+inline constexpr unsigned kWaveSamples = 4 * kThreads;
+
+/// What the blocks of a sort in one wave tell one another.
+template <class Key>
+struct Wave {
+  struct Quantile {
+    Key code;
+    std::uint32_t tile;
+  };
+
+  Quantile quantiles[kMaxBins];
+  /// On each of two attempts.
+  std::uint32_t votes[2];
 };
 
 /// The lengths of a round's lists, and how many tasks of each have been taken.
@@ -118,22 +164,22 @@ struct RoundCounts {
 template <class Key>
 struct LevelMemory {
   /// Of even and of odd rounds: one round lists the ranges that it leaves to the next.
-  Split* splits[2];
-  Classifier<Key>* classifiers;
+  Global<Split> splits[2];
+  Global<Classifier<Key>> classifiers;
   /// kMaxBins for each split: the sizes of its bins.
-  unsigned long long* totals;
-  Task* tiles;
+  Global<unsigned long long> totals;
+  Global<Task> tiles;
   /// kMaxBins for each tile.
-  std::uint16_t* table;
+  Global<std::uint16_t> table;
 };
 
 template <class Key, class Value>
 struct Arrays {
-  Key* keys;
-  Value* values;
+  Global<Key> keys;
+  Global<Value> values;
 
   [[nodiscard]] UPSWEEP_HOST_DEVICE Arrays<const Key, const Value> to_read() const {
-    return {keys, values};
+    return {keys.get(), values.get()};
   }
 };
 
@@ -150,29 +196,42 @@ struct Work {
   /// Both are the block's capacity, except where shorter ones keep more of the GPU busy.
   std::uint32_t tile_length;
   std::uint32_t job_length;
+  /// 2^64 / tile_length, rounded up: a GPU divides slowly.
+  std::uint64_t tile_reciprocal;
 
-  RoundCounts* counts;  // of even and of odd rounds
+  /// Counts the blocks that have come to meet the others.
+  Global<std::uint32_t> arrivals;
+  Global<RoundCounts> counts;  // of even and of odd rounds
   LevelMemory<Key> levels[2];
   /// Jobs that sort are listed from here on, and those that copy or fill before it. Blocks take the
   /// latter last, since they are quick and so even out the end.
-  Task* jobs;
+  Global<Task> jobs;
   /// For keys alone: whether each block could tally its share, and then the tally of all.
-  bool* tallied;
-  Tally<Key, unsigned long long>* tally;
+  Global<bool> tallied;
+  Global<Tally<Key, unsigned long long>> tally;
+
+  /// Null unless there is one block for each tile, and two bins for each block.
+  Global<Wave<Key>> wave;
+  SamplePlaces wave_sample;
+  SamplePlaces wave_quantiles;
 };
 
 /// What a block is working through.
 template <class Key, class Value>
 struct Phase {
-  const Task* tasks;
+  Global<const Task> tasks;
   /// Tasks beyond `forward_count` are before `tasks`, going backwards.
   std::uint32_t forward_count;
   std::uint32_t count;
-  std::uint32_t* taken;
+  Global<std::uint32_t> taken;
   /// For tasks without runs, and for those with.
   Arrays<const Key, const Value> from[2];
-  const std::uint16_t* from_table;
+  Global<const std::uint16_t> from_table;
   Arrays<Key, Value> to;
+  /// For splits: as in LevelMemory. The totals may be null.
+  Global<Classifier<Key>> classifiers;
+  Global<std::uint16_t> to_table;
+  Global<unsigned long long> totals;
 };
 
 }  // namespace upsweep::detail::sample

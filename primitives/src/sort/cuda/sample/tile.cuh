@@ -28,6 +28,24 @@ bool has_code(Kernel kernel) {
 
 inline constexpr unsigned kWarps = kThreads / kWarpSize;
 
+/// What a block moves about when it sorts. A 4-byte key without a value is its own word. For other
+/// elements, which stay where they are, a word has their position below some bits of their key.
+using Word = std::uint32_t;
+inline constexpr int kOriginBits = 14;
+inline constexpr Word kOriginMask = (1U << kOriginBits) - 1;
+inline constexpr unsigned kPrefixes = 1U << (32 - kOriginBits);
+
+inline __device__ unsigned origin_of(Word word) { return word & kOriginMask; }
+
+inline constexpr unsigned kCounters = kWarps * kMaxBins;
+
+/// What a task takes of a run: its position in the run's tile, and that in the task.
+struct Piece {
+  std::uint16_t from;
+  std::uint16_t to;
+  std::uint16_t length;
+};
+
 using WideScan = cub::BlockScan<std::uint64_t, kThreads, cub::BLOCK_SCAN_WARP_SCANS>;
 
 template <class KeyType, class ValueType>
@@ -37,47 +55,25 @@ struct Tile {
   using Work = sample::Work<Key, Value>;
 
   static constexpr bool kPairs = !std::is_same_v<Value, Nothing>;
-  /// Two blocks fit a multiprocessor, and threads that each read kItems adjacent elements meet no
-  /// bank conflict.
-  static constexpr int kItems = std::max(sizeof(Key), sizeof(Value)) == 8 ? 14 : kPairs ? 18 : 28;
-  /// How many of its items a thread works on side by side.
-  static constexpr int kGroup = kItems % 7 == 0 ? 7 : 6;
+  /// Whether words hold positions.
+  static constexpr bool kIndexed = kPairs || sizeof(Key) > sizeof(Word);
+  /// Two blocks fit a multiprocessor, and threads that each read kItems adjacent words meet no bank
+  /// conflict.
+  static constexpr int kItems = std::max(sizeof(Key), sizeof(Value)) == 8 ? 14 : kPairs ? 20 : 28;
   static constexpr unsigned kCapacity = kThreads * kItems;
-  static constexpr int kDigitBits = kPairs && kItems == 14 ? 8 : 9;
   /// One split serves up to here: its bins then average a third of the capacity.
   static constexpr std::uint64_t kOneSplit = std::uint64_t{kCapacity} * kMaxBins / 3;
-
-  /// Finds the run of any position of a tile; see request_in_order.
-  struct RunIndex {
-    /// For each run with elements: what to add to a position to get its source.
-    std::uint32_t offsets[kThreads];
-    /// For each 32 positions: a bit for each but the first that begins a run, and the first's run.
-    std::uint32_t run_starts[kCapacity / kWarpSize];
-    std::uint16_t first_runs[kCapacity / kWarpSize];
-  };
 
   /// Members of a union are never in use together.
   struct Shared {
     union alignas(16) {
       Key keys[kCapacity];
       Value values[kCapacity];
-      std::conditional_t<kPairs, Nothing, Tally<Key, std::uint32_t>> tally;
     };
-    /// Take the counts of items beyond a tile's end.
-    std::uint32_t idle_counters[kWarpSize];
     union alignas(16) {
-      std::uint32_t counters[kWarps * kMaxBins];
-      /// While pairs are split: each element's bin and origin.
-      std::uint32_t words[kPairs ? kCapacity : 1];
-      struct {
-        std::uint32_t counters[kWarps << kDigitBits];
-        /// Where each key stood before the sort.
-        std::uint16_t origins[kPairs ? kCapacity : 2];
-      } sort;
-      struct {
-        std::uint32_t counters[kMaxBins];
-        RunIndex runs;
-      } of_keys;
+      /// With one more for each lane; see or_idle.
+      std::uint32_t counters[kCounters + kWarpSize];
+      Word words[kIndexed ? kCapacity : 1];
       struct {
         std::uint64_t starts[kMaxBins + 1];
         std::uint32_t weights[kMaxBins + 1];
@@ -89,8 +85,8 @@ struct Tile {
       } plan;
     };
     Classifier<Key> classifier;
-    /// Pairs need it twice for a task. Keys alone keep it among the counters, to save the room.
-    std::conditional_t<kPairs, RunIndex, Nothing> runs_of_pairs;
+    /// Where the keys came from, for their values.
+    Piece pieces[kPairs ? kThreads : 1];
     /// Counts the bytes of bulk copies, and the elements placed at either end of the tile.
     std::uint64_t arrival;
     std::uint32_t claimed;
@@ -98,14 +94,21 @@ struct Tile {
     union {
       std::conditional_t<sizeof(Key) == 4, uint2, ulonglong2> extents[kWarps];
       typename WideScan::TempStorage wide_scan;
+      Word edges[2][2 * kWarps];
     };
     std::uint32_t warp_sums[kWarps];
-    std::uint32_t reserved[2];
+    std::uint32_t reserved[3];
+    bool vetoed;
+    std::uint32_t fullest;
 
     // All that outlasts a task is here, since a tile needs every register. A spilled one is fetched
     // from the far cache, which makes the whole block wait.
     Work work;
-    Phase<Key, Value> phase;
+    union {
+      Phase<Key, Value> phase;
+      /// The one being surveyed.
+      Split split;
+    };
     /// What the sorted keys are offsets from.
     Key base;
     std::uint32_t round;
@@ -115,21 +118,36 @@ struct Tile {
   };
 
   static __device__ Shared& shared() {
-    extern __shared__ uint4 dynamic_shared[];
+    extern __shared__ __align__(128) uint4 dynamic_shared[];
     return *reinterpret_cast<Shared*>(dynamic_shared);
   }
 
-  static __device__ RunIndex& runs() {
-    if constexpr (kPairs) {
-      return shared().runs_of_pairs;
+  /// The keys or the values.
+  template <class T>
+  static __device__ const T* elements() {
+    if constexpr (std::is_same_v<T, Key>) {
+      return shared().keys;
     } else {
-      return shared().of_keys.runs;
+      return shared().values;
+    }
+  }
+
+  /// Takes the place of the keys and the counters.
+  static __device__ auto& tally() {
+    static_assert(sizeof(Tally<Key, std::uint32_t>) <= offsetof(Shared, classifier));
+    return *reinterpret_cast<Tally<Key, std::uint32_t>*>(&shared());
+  }
+
+  static __device__ Word* words() {
+    if constexpr (kIndexed) {
+      return shared().words;
+    } else {
+      return shared().keys;
     }
   }
 
   // Any more, and two blocks would halve the L1 cache that their copies go through.
-  static_assert(sizeof(Shared) <= 97 * kKiB - 16);
-  static_assert(offsetof(Shared, counters) == offsetof(Shared, idle_counters) + 4 * kWarpSize);
+  static_assert(sizeof(Shared) <= 97 * kKiB);
 };
 
 }  // namespace upsweep::detail::sample

@@ -1,155 +1,144 @@
-// Sorts one tile in shared memory: by its leading bits first, and by more only if that fails.
+// Sorts one tile in shared memory: in one step if its keys are even, and else digit by digit.
 #pragma once
 
-#include "sort/cuda/sample/counting.cuh"
-#include "sort/cuda/sample/linear_map.cuh"
 #include "sort/cuda/sample/settle.cuh"
+#include "sort/cuda/sample/spread.cuh"
 
 namespace upsweep::detail::sample {
 
-inline constexpr unsigned kSpreadBinsPerThread = 14;
-inline constexpr unsigned kSpreadBins = kSpreadBinsPerThread * kThreads;
-using SpreadCounters = Adjacent<std::uint32_t, kSpreadBinsPerThread>;
+inline constexpr int kDigitBits = 9;
+static_assert(1U << kDigitBits == kMaxBins && 2 * kDigitBits + kOriginBits == 32);
 
-/// Whether the tile has room for `spread`.
-template <class Tile>
-inline constexpr bool kSpreads = kSpreadBins <= (kWarps << Tile::kDigitBits);
+/// A key's code, and a position that breaks ties.
+template <class Key>
+struct Ranked {
+  Key code;
+  unsigned position;
 
-/// An unstable counting sort into so many bins that few keys share one. The counters must be zero.
-/// Pairs give up, and return false, if a bin is crowded: even equal keys would be slow to settle.
-template <class Tile, class Key>
-__device__ bool spread(const Share<Tile>& share, const Key (&offsets)[Tile::kItems],
-                       LinearMap<Key> map) {
-  constexpr unsigned kCrowded = 12;
-  auto& shared = Tile::shared();
-  const auto counter = [&](int i) { return __umulhi(place_of(map, offsets[i]), map.scale); };
-  share.for_each([&](int i) { share.count(i, counter(i)); });
-  __syncthreads();
-
-  auto* own = reinterpret_cast<SpreadCounters*>(shared.counters) + threadIdx.x;
-  SpreadCounters counters = *own;
-  unsigned total = 0;
-  unsigned fullest = 0;
-#pragma unroll
-  for (const unsigned count : counters.at) {
-    total += count;
-    fullest = max(fullest, count);
+  __device__ bool operator<(const Ranked& other) const {
+    using Joined = std::conditional_t<sizeof(Key) == 4, std::uint64_t, unsigned __int128>;
+    return ((Joined{code} << 32) | position) < ((Joined{other.code} << 32) | other.position);
   }
-  if (Tile::kPairs && __syncthreads_or(fullest >= kCrowded) != 0) return false;
-  unsigned position = sum_before<Tile>(total);
-#pragma unroll
-  for (unsigned& start : counters.at) {
-    const unsigned count = start;
-    start = position;
-    position += count;
-  }
-  *own = counters;
-  __syncthreads();
-
-  map.scale = afresh(map.scale);
-  if constexpr (sizeof(Key) == 8) map.shift = afresh(map.shift);
-  share.place(counter, [&](int i, unsigned to) {
-    shared.keys[to] = offsets[i];
-    if constexpr (Tile::kPairs) shared.sort.origins[to] = share.position(i);
-  });
-  __syncthreads();
-  return true;
-}
-
-struct Offsets {
-  /// In bits; 0 if they are sorted already.
-  int width;
-  bool were_spread;
 };
 
-/// Turns the shared keys into offsets from the shared `base`, and spreads them if they may be even.
+/// Gives words what they must ascend by in a sorted tile.
 template <class Tile, class Key = typename Tile::Key>
-__device__ __noinline__ Offsets make_offsets(unsigned length, bool uneven) {
-  auto& shared = Tile::shared();
-  const KeyOrder<Key> order = shared.work.order;
-  const Share<Tile> share(length);
-  // Copies of a real key leave the extent as it is.
-  share.pad(shared.keys, shared.keys[0]);
-  Key offsets[Tile::kItems] = {};
-  Extent<Key> own;
-  share.for_each([&](int i) {
-    offsets[i] = order.encode(shared.keys[share.position(i)]);
-    own.include(offsets[i]);
-  });
-  if constexpr (kSpreads<Tile>)
-    reinterpret_cast<SpreadCounters*>(shared.counters)[threadIdx.x] = {};
-  const auto [lowest, highest] = block_extent<Tile>(own);
-  const bool bin_each = !Tile::kPairs && highest - lowest < kSpreadBins - 2;
-  const Key base = bin_each ? lowest - 1 : lowest;  // see make_linear_map
-  if (threadIdx.x == 0) shared.base = base;
-  share.for_each([&](int i) { offsets[i] -= base; });
+struct Ranking {
+  KeyOrder<Key> order = Tile::shared().work.order;
 
-  const int width = bin_each ? 0 : bit_width(highest - base);
-  if constexpr (kSpreads<Tile>) {
-    if ((bin_each || !uneven) &&
-        spread(share, offsets, make_linear_map<Key>(highest - base, kSpreadBins))) {
-      return {Tile::kPairs ? max(width, 1) : width, true};
+  __device__ auto operator()(Word word) const {
+    if constexpr (Tile::kPairs) {
+      return Ranked<Key>{order.encode(Tile::shared().keys[origin_of(word)]), origin_of(word)};
+    } else if constexpr (Tile::kIndexed) {
+      return order.encode(Tile::shared().keys[origin_of(word)]);
+    } else {
+      return word;
     }
   }
-  share.for_each([&](int i) {
-    shared.keys[share.position(i)] = offsets[i];
-    if constexpr (Tile::kPairs) shared.sort.origins[share.position(i)] = share.position(i);
-  });
-  __syncthreads();
-  return {width, false};
-}
+};
 
-/// A counting sort of the offsets by the digit at bit `shift`. It is stable if the lanes of a warp
-/// that add to one counter are served in lane order. NVIDIA's GPUs do that but do not promise it,
-/// so the result is always checked.
 template <class Tile>
-__device__ __noinline__ void sort_by_digit(unsigned length, unsigned shift) {
-  constexpr unsigned kDigits = 1U << Tile::kDigitBits;
+__device__ __noinline__ bool is_sorted(unsigned length) {
+  return ascends<Tile>(length, Ranking<Tile>());
+}
+
+template <class Tile>
+__device__ __noinline__ bool settle_ties(unsigned length) {
+  return sort_ties<Tile>(length, Ranking<Tile>());
+}
+
+/// Gives each word its key's offset from bit `shift` on. If `anew`, also restores the input order.
+template <class Tile>
+__device__ __noinline__ void load_digits(unsigned length, int shift, bool anew) {
   auto& shared = Tile::shared();
+  auto order = shared.work.order;
+  order.rotation -= shared.base;
   const Share<Tile> share(length);
-  const unsigned row = cleared_row(shared.sort.counters, kDigits, kDigits);
-  typename Tile::Key offsets[Tile::kItems] = {};
-  Halves<Tile::kItems> origins;
-  const auto counter = [&](int i) {
-    return row | (static_cast<unsigned>(offsets[i] >> shift) & (kDigits - 1));
-  };
-  share.for_each([&](int i) {
-    offsets[i] = shared.keys[share.position(i)];
-    if constexpr (Tile::kPairs) origins.set(i, shared.sort.origins[share.position(i)]);
-  });
-  share.for_each([&](int i) { share.count(i, counter(i)); });
-  __syncthreads();
-  unsigned digit_total;
-  counts_to_positions<Tile>(shared.sort.counters, kDigits, kDigits, digit_total);
-  __syncthreads();
-  shift = afresh(shift);
-  share.place(counter, [&](int i, unsigned to) {
-    shared.keys[to] = offsets[i];
-    if constexpr (Tile::kPairs) shared.sort.origins[to] = origins[i];
+  share.for_each_group([&](auto group) {
+    Word words[decltype(group)::kCount];
+    group.for_each([&](int i, int k) {
+      const unsigned position = share.position(i);
+      const unsigned origin = anew || !share.has(i) ? position : origin_of(shared.words[position]);
+      words[k] =
+          (static_cast<Word>(order.encode(shared.keys[origin]) >> shift) << kOriginBits) + origin;
+    });
+    group.for_each([&](int i, int k) {
+      if (share.has(i)) shared.words[share.position(i)] = words[k];
+    });
   });
   __syncthreads();
 }
 
-/// Sorts the first `length` of the shared keys, and for pairs notes their origins. The encoded keys
-/// are left as offsets from the shared `base`. `uneven` only spares attempts that would likely
-/// fail. Needs a barrier before it, and ends with one.
+template <class Tile>
+__device__ __noinline__ void sort_by_digit(unsigned length, int shift, int bits) {
+  const Share<Tile> share(length);
+  Word words[Tile::kItems] = {};
+  share.for_each([&](int i) { words[i] = Tile::words()[share.position(i)]; });
+  if constexpr (Tile::kIndexed) __syncthreads();  // the counters overwrite the words
+  group_by_digit(share, words, shift, 1U << bits);
+}
+
+/// A radix sort by the offsets' bits from `lowest` up to `width`.
+template <class Tile>
+__device__ void sort_by_bits(unsigned length, int lowest, int width) {
+  const int passes = (width - lowest + kDigitBits - 1) / kDigitBits;
+  const int bits = (width - lowest + passes - 1) / passes;
+#pragma unroll 1
+  for (int pass = 0; pass < passes; ++pass) {
+    int shift = lowest + (pass * bits);
+    if constexpr (Tile::kIndexed) {
+      if (pass % 2 == 0) load_digits<Tile>(length, shift, pass == 0);
+      shift = kOriginBits + (pass % 2 * bits);
+    }
+    sort_by_digit<Tile>(length, shift, bits);
+  }
+}
+
+template <class Tile>
+__device__ __noinline__ void sort_by_digits(unsigned length, int width) {
+  width = uniform(width);
+  // Distinct keys rarely agree in so many leading bits.
+  const int unlikely_to_matter = width - (4 * kDigitBits);
+#pragma unroll 1
+  for (int lowest = max(unlikely_to_matter, 0);; lowest = 0) {
+    sort_by_bits<Tile>(length, lowest, width);
+    if (uniform(is_sorted<Tile>(length))) return;
+    if (lowest == 0) return repair<Tile>(length, Ranking<Tile>());
+  }
+}
+
+/// Sorts the first `length` of the shared keys, for SortedKeys to read. `uneven` only spares an
+/// attempt that would likely fail. Needs a barrier before it, and ends with one.
 template <class Tile>
 __device__ void sort_tile(unsigned length, bool uneven) {
-  const auto [width, were_spread] = make_offsets<Tile>(length, uneven);
-  if (width == 0) return;
-  // Spread pairs always settle, and must: they have lost their order among equal keys.
-  if (were_spread && settle<Tile>(length, 3, Tile::kPairs)) return;
-
-  for (int digits = Tile::kPairs && !uneven ? 2 : 3;; digits *= 2) {
-    // Beyond the first two, one more digit costs less than settling does.
-    const bool all_bits = width <= (digits > 2 ? digits + 1 : digits) * Tile::kDigitBits;
-    for (int shift = all_bits ? 0 : width - (digits * Tile::kDigitBits); shift < width;
-         shift += Tile::kDigitBits) {
-      sort_by_digit<Tile>(length, shift);
+  const auto [width, exact, fullest] = spread_keys<Tile>(length, uneven);
+  if (fullest <= kFullestToSettle) {
+    if (fullest > 1) settle<Tile>(length, fullest);
+    if (exact) return;
+    if constexpr (Tile::kIndexed) {
+      if (settle_ties<Tile>(length)) return;
     }
-    if ((all_bits || digits > 2) && is_sorted<Tile>(length)) return;
-    if (settle<Tile>(length, 0, all_bits)) return;
+  } else if (fullest != kNotSpread && is_sorted<Tile>(length)) {
+    return;
   }
+  sort_by_digits<Tile>(length, width);
 }
+
+/// The result of sort_tile, with the keys' own bits.
+template <class Tile, class Key = typename Tile::Key>
+class SortedKeys {
+ public:
+  __device__ SortedKeys() : order_(Tile::shared().work.order) {
+    order_.rotation -= Tile::shared().base;
+  }
+
+  __device__ Key operator()(unsigned i) const {
+    const Word word = Tile::words()[i];
+    return Tile::kIndexed ? Tile::shared().keys[origin_of(word)] : order_.decode(word);
+  }
+
+ private:
+  KeyOrder<Key> order_;
+};
 
 }  // namespace upsweep::detail::sample
