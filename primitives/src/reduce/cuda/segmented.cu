@@ -116,8 +116,6 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
   });
   // Longer lists would leave room for one tile less on a multiprocessor.
   Ranks<224> ranks(marks, tiling);
-  __syncthreads();
-  ranks.post(counting);
   const StrandTotals totals(op, tiling, marks);
   const GridScan scan = totals.scan(look_back);
   ranks.look_back(counting);

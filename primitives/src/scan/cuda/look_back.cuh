@@ -99,11 +99,6 @@ class LookBack {
   __device__ LookBack(const Board& board, const Tiling& tiling)
       : board_(board), tiles_(tiling.tiles), last_run_(*board.last_run) {}
 
-  /// Lets later tiles go on before this one is ready to `exchange` the same total.
-  __device__ void post(Total tile) const {
-    if (tiles_ > 1 && lane_index() == 0) board_.tiles[blockIdx.x].store(to_slot(tile));
-  }
-
   /// Posts this tile's total, and returns that of all earlier tiles, if it `is_needed`. One whole
   /// warp of each tile calls it, once.
   __device__ Total exchange(Total tile, bool is_needed = true) const {
@@ -112,7 +107,7 @@ class LookBack {
     const bool posts_group = rank == kLastLane && lane_index() == 0;
     const bool is_last = blockIdx.x == tiles_ - 1;
     const bool hears_all = rank == kLastLane || is_last;
-    post(tile);
+    if (tiles_ > 1 && lane_index() == 0) board_.tiles[blockIdx.x].store(to_slot(tile));
     if (blockIdx.x == 0 || (!is_needed && !hears_all)) return Total::nothing();
 
     const Slot first_look = look_at_groups(group);

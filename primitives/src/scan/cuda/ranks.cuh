@@ -53,11 +53,6 @@ class Ranks {
     if (lane_index() == 0) shared().warps[warp_index()] = {own, end};
   }
 
-  /// For a block that has more to do before it looks back.
-  __device__ void post(const Counting& counting) const {
-    if (warp_index() == 1) counting.post({marks_before(kTileWarps), 0});
-  }
-
   __device__ void look_back(const Counting& counting) const {
     if (warp_index() != 1) return;
     const std::uint64_t before = counting.exchange({marks_before(kTileWarps), 0}).value;

@@ -21,6 +21,19 @@ __device__ void mark_packs(const Marks& marks, const Tiling& tiling, const TileR
   if (range.count < tiling.elements) marks.clear_from(range.count);
 }
 
+/// As above, by `is_marked(element)`, which is quicker where a pack holds only two.
+template <class T, class IsMarked>
+__device__ void mark_elements(const Marks& marks, const Tiling& tiling, const TileRange& range,
+                              const Tile<T>& tile, const IsMarked& is_marked) {
+  tile.finish_loading();
+#pragma unroll 6
+  for (unsigned i = threadIdx.x; i < tiling.elements; i += kTileThreads) {
+    const unsigned word = __ballot_sync(kFullWarp, is_marked(i) && i < range.count);
+    if (threadIdx.x % kWarpSize == 0) marks.word(i / kWarpSize) = word;
+  }
+  __syncthreads();
+}
+
 /// As above, for the element of each run of equal ones that is walked last.
 template <class T>
 __device__ void mark_runs(const Marks& marks, const Tiling& tiling, const TileRange& range,
@@ -28,13 +41,19 @@ __device__ void mark_runs(const Marks& marks, const Tiling& tiling, const TileRa
   const std::size_t beyond = tiling.backward ? range.begin - 1 : range.begin + range.count;
   const bool ends_walk = beyond >= tiling.length;
   const T next_tile = ends_walk ? T{} : array[beyond];
-  mark_packs(marks, tiling, range, tile, [&](unsigned first, uint4 pack) {
-    const unsigned index = tiling.backward ? first - 1 : first + kLanes<T>;
-    const T next = index < tiling.elements ? tile.elements()[index] : next_tile;
-    const unsigned changes = non_zero_lanes<T>(lane_changes(pack, next));
-    if (tiling.backward) return changes;
-    return (changes >> 1) | (unpack<T>(pack).back() != next ? 1U << (kLanes<T> - 1) : 0);
-  });
+  const auto at = [&](unsigned i) { return i < tiling.elements ? tile.elements()[i] : next_tile; };
+  if constexpr (sizeof(T) == 8) {
+    mark_elements(marks, tiling, range, tile, [&](unsigned i) {
+      return tile.elements()[i] != at(tiling.backward ? i - 1 : i + 1);
+    });
+  } else {
+    mark_packs(marks, tiling, range, tile, [&](unsigned first, uint4 pack) {
+      const T next = at(tiling.backward ? first - 1 : first + kLanes<T>);
+      const unsigned changes = non_zero_lanes<T>(lane_changes(pack, next));
+      if (tiling.backward) return changes;
+      return (changes >> 1) | (unpack<T>(pack).back() != next ? 1U << (kLanes<T> - 1) : 0);
+    });
+  }
   if (!ends_walk) return;
   if (threadIdx.x == 0) marks.set(tiling.backward ? 0 : range.count - 1);
   __syncthreads();
