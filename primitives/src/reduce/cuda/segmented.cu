@@ -44,14 +44,14 @@ class StrandTotals {
     return {look_back, open_, true};
   }
 
-  /// Called by the whole block. All totals are in the tile afterwards.
+  /// Called by the whole block. The totals in a warp's strands are complete afterwards.
   __device__ void complete(const Tile<T>& tile, const GridScan<Operator>& scan) const {
     const auto before = scan.before();
     if (open_.restarts != 0) {
       T& first = tile.elements()[first_end_];
       first = op_.decode(Operator::apply(before, op_.encode(first)));
     }
-    __syncthreads();
+    __syncwarp();
   }
 
  private:
@@ -89,6 +89,7 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
   tile.finish_loading();
   const StrandTotals totals(op, tiling, marks);
   totals.complete(tile, totals.scan(look_back));
+  __syncthreads();
   offsets.for_each_end(range.begin + 1, range.count, [&](unsigned element, std::size_t segment) {
     results[segment] = tile.elements()[element];
   });

@@ -3,11 +3,12 @@
 
 #include "scan/cuda/marks.cuh"
 #include "scan/cuda/tile.cuh"
+#include "scan/cuda/warp_scan.cuh"
 
 namespace upsweep::detail {
 
 /// Waits for the tile, and gives each pack the marks `marks_of(first element, pack)`. Called by the
-/// whole block; the marks are visible afterwards.
+/// whole block; afterwards each warp sees at least the marks of its own strands.
 template <class T, class MarksOf>
 __device__ void mark_packs(const Marks& marks, const Tiling& tiling, const TileRange& range,
                            const Tile<T>& tile, const MarksOf& marks_of) {
@@ -26,12 +27,15 @@ template <class T, class IsMarked>
 __device__ void mark_elements(const Marks& marks, const Tiling& tiling, const TileRange& range,
                               const Tile<T>& tile, const IsMarked& is_marked) {
   tile.finish_loading();
+  const unsigned warp_elements = tiling.elements / kTileWarps;
+  const unsigned part = tiling.backward ? kTileWarps - 1 - warp_index() : warp_index();
 #pragma unroll 6
-  for (unsigned i = threadIdx.x; i < tiling.elements; i += kTileThreads) {
+  for (unsigned step = 0; step < warp_elements; step += kWarpSize) {
+    const unsigned i = (part * warp_elements) + step + lane_index();
     const unsigned word = __ballot_sync(kFullWarp, is_marked(i) && i < range.count);
-    if (threadIdx.x % kWarpSize == 0) marks.word(i / kWarpSize) = word;
+    if (lane_index() == 0) marks.word(i / kWarpSize) = word;
   }
-  __syncthreads();
+  __syncwarp();
 }
 
 /// As above, for the element of each run of equal ones that is walked last.
@@ -55,6 +59,7 @@ __device__ void mark_runs(const Marks& marks, const Tiling& tiling, const TileRa
     });
   }
   if (!ends_walk) return;
+  __syncthreads();
   if (threadIdx.x == 0) marks.set(tiling.backward ? 0 : range.count - 1);
   __syncthreads();
 }
