@@ -47,7 +47,7 @@ Longs ascending(Longs numbers) {
 
 TEST_P(Search, BoundsMatchTheStandardLibrarys) {
   const std::pair<std::size_t, std::size_t> kSizes[] = {
-      {0, 5}, {5, 0}, {1, 1}, {2048, 1025}, {2049, 1024}, {40'000, 50'000}, {200'000, 30'000}};
+      {0, 5}, {5, 0}, {1, 1}, {3072, 2049}, {3073, 2048}, {40'000, 50'000}, {200'000, 30'000}};
   for (const auto& [type, most] : kKinds) {
     for (const auto& [length, key_count] : kSizes) {
       const Longs sorted = ascending(numbers(length, most, 1));

@@ -12,7 +12,7 @@ namespace upsweep::bench {
 
 /// `call(storage, bytes)` passes both on to CUB, with `stream()`. The storage is reserved here.
 template <class Call>
-Peer cub_peer(const std::string& name, Call call) {
+Peer cub_peer(const std::string& name, const Call& call) {
   std::size_t bytes = 0;
   detail::check(call(nullptr, bytes), "sizing CUB's storage");
   const auto storage = std::make_shared<Array>(gpu().allocate(Type::u8, bytes + 1));

@@ -38,7 +38,7 @@ __device__ int owner_of(int i, const int* ends, int runs) {
 
 /// Runs `job(multiply)` with each of cuSPARSE's ways to compute y = A x.
 template <class Job>
-std::vector<Peer> with_cusparse(Csr& a, double* x, double* y, Job job) {
+std::vector<Peer> with_cusparse(Csr& a, double* x, double* y, const Job& job) {
   const std::size_t n = a.offsets.length() - 1;
   std::vector<Peer> peers = cusparse_peers({a.offsets, a.columns, a.values, {x, n}, {y, n}});
   for (Peer& peer : peers)
@@ -63,11 +63,11 @@ std::vector<Peer> conjugate_gradient(Csr& a, ConstSpan diagonal, ConstSpan b_spa
   return with_cusparse(a, p, ap, [=](const Action& multiply) {
     const auto r_dot_z = [&] {
       return thrust::transform_reduce(
-          work->cache.policy(), kIndex, kIndex + n,
+          work->cache.policy(), from_zero(), from_zero() + n,
           [=] __device__(int i) -> double { return r[i] * (r[i] / d[i]); }, 0.0,
           cuda::std::plus<double>());
     };
-    thrust::for_each_n(policy(), kIndex, n, [=] __device__(int i) {
+    thrust::for_each_n(policy(), from_zero(), n, [=] __device__(int i) {
       const double rest = b[i];
       p[i] = rest / d[i];
       x[i] = 0;
@@ -77,10 +77,11 @@ std::vector<Peer> conjugate_gradient(Csr& a, ConstSpan diagonal, ConstSpan b_spa
     for (int step = 0; step < steps; ++step) {
       multiply();
       const double alpha = rz / thrust::inner_product(work->cache.policy(), p, p + n, ap, 0.0);
-      thrust::for_each_n(policy(), kIndex, n, [=] __device__(int i) { r[i] -= alpha * ap[i]; });
+      thrust::for_each_n(policy(), from_zero(), n,
+                         [=] __device__(int i) { r[i] -= alpha * ap[i]; });
       const double previous = std::exchange(rz, r_dot_z());
       const double beta = rz / previous;
-      thrust::for_each_n(policy(), kIndex, n, [=] __device__(int i) {
+      thrust::for_each_n(policy(), from_zero(), n, [=] __device__(int i) {
         const double direction = p[i];
         const double z = r[i] / d[i];
         x[i] += alpha * direction;
@@ -100,15 +101,15 @@ std::vector<Peer> page_rank(Csr& incoming, ConstSpan link_counts, Span rank_span
   return with_cusparse(incoming, shares, received, [=](const Action& multiply) {
     thrust::fill_n(policy(), ranks, n, 1.0 / n);
     for (int step = 0; step < steps; ++step) {
-      thrust::for_each_n(policy(), kIndex, n,
+      thrust::for_each_n(policy(), from_zero(), n,
                          [=] __device__(int i) { shares[i] = ranks[i] / max(links[i], 1); });
       const double stranded = thrust::transform_reduce(
-          work->cache.policy(), kIndex, kIndex + n,
+          work->cache.policy(), from_zero(), from_zero() + n,
           [=] __device__(int i) -> double { return links[i] == 0 ? ranks[i] : 0; }, 0.0,
           cuda::std::plus<double>());
       multiply();
       const double base = ((stranded * kDamping) + (1 - kDamping)) / n;
-      thrust::for_each_n(policy(), kIndex, n,
+      thrust::for_each_n(policy(), from_zero(), n,
                          [=] __device__(int i) { ranks[i] = (received[i] * kDamping) + base; });
     }
   });
@@ -127,14 +128,14 @@ Peer breadth_first_search(const Csr& graph, Span distance_span) {
       frontier, cuda::proclaim_return_type<int>(
                     [=] __device__(int vertex) { return offsets[vertex + 1] - offsets[vertex]; }));
   return {"Thrust", [=] {
-            thrust::for_each_n(policy(), kIndex, n, [=] __device__(int i) {
+            thrust::for_each_n(policy(), from_zero(), n, [=] __device__(int i) {
               distances[i] = i == 0 ? 0 : kUnreached;
               if (i == 0) frontier[0] = 0;
             });
             for (int level = 1, size = 1; size > 0; ++level) {
               thrust::inclusive_scan(work->cache.policy(), degrees, degrees + size, ends);
               const int edges = read(ends + size - 1);
-              thrust::for_each_n(policy(), kIndex, edges, [=] __device__(int i) {
+              thrust::for_each_n(policy(), from_zero(), edges, [=] __device__(int i) {
                 const int owner = owner_of(i, ends, size);
                 const int to = targets[offsets[frontier[owner] + 1] - (ends[owner] - i)];
                 const bool first =
@@ -167,11 +168,12 @@ Peer group_by(Span key_span, Span value_span, Span group_keys, Span size_span, S
                     .second -
                 sizes;
             thrust::inclusive_scan(cached, sizes, sizes + groups, ends);
-            thrust::for_each_n(policy(), kIndex, groups * kLargestPerGroup, [=] __device__(int i) {
-              const int group = i / kLargestPerGroup;
-              const int rank = i % kLargestPerGroup;
-              largest[i] = rank < sizes[group] ? values[ends[group] - 1 - rank] : NAN;
-            });
+            thrust::for_each_n(
+                policy(), from_zero(), groups * kLargestPerGroup, [=] __device__(int i) {
+                  const int group = i / kLargestPerGroup;
+                  const int rank = i % kLargestPerGroup;
+                  largest[i] = rank < sizes[group] ? values[ends[group] - 1 - rank] : NAN;
+                });
           }};
 }
 
@@ -189,7 +191,8 @@ Peer join(Span left_span, Span right_span, Span left_row_span, Span right_row_sp
   int* to = work->take<int>(n);
   int* ends = work->take<int>(n);
   const auto matches = thrust::make_transform_iterator(
-      kIndex, cuda::proclaim_return_type<int>([=] __device__(int i) { return to[i] - from[i]; }));
+      from_zero(),
+      cuda::proclaim_return_type<int>([=] __device__(int i) { return to[i] - from[i]; }));
   return {"Thrust", [=] {
             const auto cached = work->cache.policy();
             thrust::sequence(cached, left_order, left_order + n);
@@ -199,7 +202,7 @@ Peer join(Span left_span, Span right_span, Span left_row_span, Span right_row_sp
             thrust::lower_bound(cached, right, right + m, left, left + n, from);
             thrust::upper_bound(cached, right, right + m, left, left + n, to);
             thrust::inclusive_scan(cached, matches, matches + n, ends);
-            thrust::for_each_n(policy(), kIndex, read(ends + n - 1), [=] __device__(int i) {
+            thrust::for_each_n(policy(), from_zero(), read(ends + n - 1), [=] __device__(int i) {
               const int place = owner_of(i, ends, n);
               left_rows[i] = left_order[place];
               right_rows[i] = right_order[to[place] - (ends[place] - i)];

@@ -18,12 +18,13 @@ struct Csr {
 namespace peer {
 
 /// One for each algorithm of cuSPARSE.
-std::vector<Peer> conjugate_gradient(Csr& a, ConstSpan diagonal, ConstSpan b, Span x, int steps);
-std::vector<Peer> page_rank(Csr& incoming, ConstSpan link_counts, Span ranks, int steps);
+std::vector<Peer> conjugate_gradient(Csr& a, ConstSpan diagonal, ConstSpan b_span, Span x_span,
+                                     int steps);
+std::vector<Peer> page_rank(Csr& incoming, ConstSpan link_counts, Span rank_span, int steps);
 
-Peer breadth_first_search(const Csr& graph, Span distances);
-Peer group_by(Span keys, Span values, Span group_keys, Span sizes, Span largest);
-Peer join(Span left, Span right, Span left_rows, Span right_rows);
+Peer breadth_first_search(const Csr& graph, Span distance_span);
+Peer group_by(Span key_span, Span value_span, Span group_keys, Span size_span, Span largest_span);
+Peer join(Span left_span, Span right_span, Span left_row_span, Span right_row_span);
 
 }  // namespace peer
 

@@ -138,7 +138,7 @@ Peer scatter(ConstSpan floats, ConstSpan ints, Span output) {
 
 Peer dot(ConstSpan x, ConstSpan y, Span result) {
   const auto products =
-      thrust::make_transform_iterator(kIndex, Product<float>{x.as<float>(), y.as<float>()});
+      thrust::make_transform_iterator(from_zero(), Product<float>{x.as<float>(), y.as<float>()});
   return cub_peer("CUB reduce", [=](void* storage, std::size_t& bytes) {
     return cub::DeviceReduce::Sum(storage, bytes, products, result.as<float>(), count(x), stream());
   });
@@ -212,7 +212,7 @@ Peer expand(ConstSpan counts, Span owners, Span ranks) {
   const FindOwner find{ends->span().as<int>(), count(counts), owners.as<int>(), ranks.as<int>()};
   return {"CUB scan, Thrust search", [=] {
             scan.run();
-            thrust::for_each_n(policy(), kIndex, count(owners), find);
+            thrust::for_each_n(policy(), from_zero(), count(owners), find);
           }};
 }
 

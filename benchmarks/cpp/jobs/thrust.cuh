@@ -40,6 +40,6 @@ class CachingAllocator {
 
 inline auto policy() { return thrust::cuda::par_nosync.on(stream()); }
 
-inline const thrust::counting_iterator<int> kIndex(0);
+inline auto from_zero() { return thrust::make_counting_iterator(0); }
 
 }  // namespace upsweep::bench

@@ -9,10 +9,10 @@ namespace upsweep::detail {
 namespace {
 
 constexpr unsigned kThreads = 256;
-constexpr unsigned kKeys = 4;
+constexpr unsigned kKeys = 8;
 constexpr unsigned kTile = kThreads * kKeys;
 /// Shared memory comes out of the L1 cache, on which the searches of unordered keys depend.
-constexpr unsigned kCached = 2 * kTile;
+constexpr unsigned kCached = 3 * kTile / 2;
 
 template <class Bits>
 struct Extent {
@@ -64,21 +64,27 @@ __global__ void __launch_bounds__(kThreads)
   std::size_t from = 0;
   std::size_t to = length;
   if (length > kCached) {
+    const Extent<Bits> middle{order.encode(sorted[7 * length / 16]),
+                              order.encode(sorted[9 * length / 16])};
     Extent<Bits> own{codes[0], codes[0]};
 #pragma unroll
     for (const Bits code : codes) own = Extent<Bits>::join(own, {code, code});
     own = BlockReduce(storage).Reduce(own, [](auto a, auto b) { return Extent<Bits>::join(a, b); });
     if (threadIdx.x == 0) extent = own;
     __syncthreads();
-    if (const unsigned warp = threadIdx.x / kWarpSize; warp < 2) {
-      const Bits code = warp == 0 ? extent.lowest : extent.highest;
-      const std::size_t end =
-          warp_first_failing(0, length, [&](auto i) { return order.encode(sorted[i]) < code; });
-      if (threadIdx.x % kWarpSize == 0) ends[warp] = end;
+    // Keys on both sides of the middle eighth are in no order, and their range is not worth
+    // finding.
+    if (extent.lowest > middle.lowest || extent.highest <= middle.highest) {
+      if (const unsigned warp = threadIdx.x / kWarpSize; warp < 2) {
+        const Bits code = warp == 0 ? extent.lowest : extent.highest;
+        const std::size_t end =
+            warp_first_failing(0, length, [&](auto i) { return order.encode(sorted[i]) < code; });
+        if (threadIdx.x % kWarpSize == 0) ends[warp] = end;
+      }
+      __syncthreads();
+      from = ends[0];
+      to = std::max(from, ends[1]);
     }
-    __syncthreads();
-    from = ends[0];
-    to = std::max(from, ends[1]);
   }
 
   const auto write = [&](const auto& found) {

@@ -22,9 +22,10 @@ struct Values {
   unsigned bytes;
 };
 
+/// Its scattered reads want every multiprocessor, so its blocks are small.
 template <class Bits>
 __global__ void find_splits(MergePath<Bits> path, std::size_t tiles, std::size_t* splits) {
-  const std::size_t tile = (std::size_t{blockIdx.x} * kThreads) + threadIdx.x;
+  const std::size_t tile = (std::size_t{blockIdx.x} * blockDim.x) + threadIdx.x;
   if (tile > tiles) return;
   splits[tile] = path.split(std::min(tile * kTile<Bits>, path.first_length + path.second_length));
 }
@@ -62,42 +63,30 @@ __device__ void move_values(const Values& values, const Part& part, const std::u
   }
 }
 
+/// Returns where the block's tile starts and ends in the first input, as two numbers.
 template <class Bits>
-__global__ void __launch_bounds__(kThreads, 5)
-    merge_tiles(MergePath<Bits> path, const std::size_t* splits, Bits* merged, Values values,
-                Fault unsorted) {
-  constexpr unsigned kOwn = kItems<Bits>;
-  // A thread may look past the end of the tile.
-  __shared__ Bits codes[kTile<Bits> + kOwn + 1];
-  __shared__ std::uint16_t sources[kTile<Bits>];
-  __shared__ std::uint16_t thread_splits[kThreads];
-  __shared__ std::size_t own_splits[2];
-
-  const std::size_t begin = std::size_t{blockIdx.x} * kTile<Bits>;
-  const std::size_t end = std::min(begin + kTile<Bits>, path.first_length + path.second_length);
-  if (splits == nullptr) {
-    if (const unsigned warp = threadIdx.x / kWarpSize; warp < 2) {
-      const std::size_t split = path.split(warp == 0 ? begin : end, [](auto... arguments) {
-        return warp_first_failing(arguments...);
-      });
-      if (threadIdx.x % kWarpSize == 0) own_splits[warp] = split;
-    }
-    __syncthreads();
+__device__ const std::size_t* find_own_splits(const MergePath<Bits>& path, std::size_t begin,
+                                              std::size_t end) {
+  __shared__ std::size_t splits[2];
+  if (const unsigned warp = threadIdx.x / kWarpSize; warp < 2) {
+    const std::size_t split = path.split(warp == 0 ? begin : end, [](auto... arguments) {
+      return warp_first_failing(arguments...);
+    });
+    if (threadIdx.x % kWarpSize == 0) splits[warp] = split;
   }
-  const std::size_t* ends = splits == nullptr ? own_splits : splits + blockIdx.x;
-  const std::size_t first_begin = ends[0];
-  const std::size_t first_length = ends[1] - first_begin;
-  if (first_length > end - begin) return unsorted.raise();
-  const Part part{first_begin, begin - first_begin, static_cast<unsigned>(first_length),
-                  static_cast<unsigned>(end - begin)};
+  __syncthreads();
+  return splits;
+}
 
+/// Fills `codes`. Returns false in some thread if an input descends where the part starts.
+template <class Bits>
+__device__ bool load_part(const MergePath<Bits>& path, const Part& part, Bits* codes) {
   const auto read = part.reader<Bits>(path.first, path.second);
-  Bits own[kOwn] = {};
+  Bits keys[kItems<Bits>] = {};
 #pragma unroll
-  for (unsigned k = 0; k < kOwn; ++k) {
-    if (const unsigned i = (k * kThreads) + threadIdx.x; i < part.length) own[k] = read(i);
+  for (unsigned k = 0; k < kItems<Bits>; ++k) {
+    if (const unsigned i = (k * kThreads) + threadIdx.x; i < part.length) keys[k] = read(i);
   }
-  // What each input holds just before the tile, to check the order across the seams.
   Bits before = 0;
   if (threadIdx.x == 0 && part.first_begin > 0) {
     before = path.order.encode(path.first[part.first_begin - 1]);
@@ -105,13 +94,21 @@ __global__ void __launch_bounds__(kThreads, 5)
     before = path.order.encode(path.second[part.second_begin - 1]);
   }
 #pragma unroll
-  for (unsigned k = 0; k < kOwn; ++k)
-    codes[(k * kThreads) + threadIdx.x] = path.order.encode(own[k]);
+  for (unsigned k = 0; k < kItems<Bits>; ++k) {
+    codes[(k * kThreads) + threadIdx.x] = path.order.encode(keys[k]);
+  }
   __syncthreads();
+  return before <= codes[0] &&
+         (part.first_length == part.length || before <= codes[part.first_length]);
+}
 
+/// Merges the two halves of `codes` in place, and notes each one's old place in `sources`, if that
+/// is given. Returns false in some thread if a half does not ascend.
+template <class Bits>
+__device__ bool merge_part(const Part& part, Bits* codes, std::uint16_t* sources) {
+  constexpr unsigned kOwn = kItems<Bits>;
+  __shared__ std::uint16_t thread_splits[kThreads];
   const unsigned taken = std::min(threadIdx.x * kOwn, part.length);
-  bool ascends = threadIdx.x > 1 || (before <= codes[0] && (part.first_length == part.length ||
-                                                            before <= codes[part.first_length]));
   unsigned i = first_failing(
       taken - std::min(taken, part.length - part.first_length), std::min(taken, part.first_length),
       [&](unsigned place) { return codes[place] <= codes[part.first_length + taken - 1 - place]; });
@@ -119,7 +116,9 @@ __global__ void __launch_bounds__(kThreads, 5)
   thread_splits[threadIdx.x] = i;
   Bits a = codes[i];
   Bits b = codes[j];
+  Bits own[kOwn];
   Bits previous = 0;
+  bool ascends = true;
 #pragma unroll
   for (unsigned k = 0; k <= kOwn; ++k) {
     const bool from_first = j >= part.length || (i < part.first_length && a <= b);
@@ -127,25 +126,52 @@ __global__ void __launch_bounds__(kThreads, 5)
     ascends &= previous <= code || taken + k >= part.length;
     if (k == kOwn) break;  // that was the next thread's first
     own[k] = previous = code;
-    if (values.bytes != 0) sources[(threadIdx.x * kOwn) + k] = from_first ? i : j;
+    if (sources != nullptr) sources[(threadIdx.x * kOwn) + k] = from_first ? i : j;
     const Bits next = codes[from_first ? ++i : ++j];
     a = from_first ? next : a;
     b = from_first ? b : next;
   }
   __syncthreads();
-  // If the threads' shares join up and the result ascends, then so do the inputs.
-  ascends &= taken + kOwn >= part.length || i == thread_splits[threadIdx.x + 1];
-  if (!ascends) unsorted.raise();
 #pragma unroll
   for (unsigned k = 0; k < kOwn; ++k) codes[(threadIdx.x * kOwn) + k] = own[k];
   __syncthreads();
+  // If the threads' shares join up and the result ascends, then so do the halves.
+  return ascends && (taken + kOwn >= part.length || i == thread_splits[threadIdx.x + 1]);
+}
+
+template <class Bits, bool Pairs>
+__global__ void __launch_bounds__(kThreads, Pairs ? 5 : 6)
+    merge_tiles(MergePath<Bits> path, const std::size_t* splits, Bits* merged, Values values,
+                Fault unsorted) {
+  // A thread may look past the end of the tile.
+  __shared__ Bits codes[kTile<Bits> + kItems<Bits> + 1];
+  __shared__ std::uint16_t sources[Pairs ? kTile<Bits> : 1];
+
+  const std::size_t begin = std::size_t{blockIdx.x} * kTile<Bits>;
+  const std::size_t end = std::min(begin + kTile<Bits>, path.first_length + path.second_length);
+  const std::size_t* ends =
+      splits == nullptr ? find_own_splits(path, begin, end) : splits + blockIdx.x;
+  const std::size_t first_begin = ends[0];
+  const std::size_t first_length = ends[1] - first_begin;
+  if (first_length > end - begin) return unsorted.raise();
+  const Part part{first_begin, begin - first_begin, static_cast<unsigned>(first_length),
+                  static_cast<unsigned>(end - begin)};
+
+  if (!load_part(path, part, codes)) unsorted.raise();
+  if (!merge_part(part, codes, Pairs ? sources : nullptr)) unsorted.raise();
+  merged += begin + threadIdx.x;
 #pragma unroll
-  for (unsigned k = 0; k < kOwn; ++k) {
+  for (unsigned k = 0; k < kItems<Bits>; ++k) {
     const unsigned place = (k * kThreads) + threadIdx.x;
-    if (place < part.length) merged[begin + place] = path.order.decode(codes[place]);
+    if (place < part.length) merged[k * kThreads] = path.order.decode(codes[place]);
   }
-  if (values.bytes == 4) move_values<std::uint32_t, kOwn>(values, part, sources);
-  if (values.bytes == 8) move_values<std::uint64_t, kOwn>(values, part, sources);
+  if constexpr (Pairs) {
+    if (values.bytes == 4) {
+      move_values<std::uint32_t, kItems<Bits>>(values, part, sources);
+    } else {
+      move_values<std::uint64_t, kItems<Bits>>(values, part, sources);
+    }
+  }
 }
 
 }  // namespace
@@ -158,11 +184,11 @@ void MergeBackend::cuda(CudaQueue& queue, const MergeJob& job) {
     if (tiles > kMaxTilesAlone) {
       splits = static_cast<std::size_t*>(queue.shared_scratch((tiles + 1) * sizeof(std::size_t)));
       launch(queue, find_splits<Bits>,
-             {.blocks = ceil_div(tiles + 1, kThreads), .threads = kThreads}, path, tiles, splits);
+             {.blocks = ceil_div(tiles + 1, kWarpSize), .threads = kWarpSize}, path, tiles, splits);
     }
-    const auto bytes = static_cast<unsigned>(job.values.length > 0 ? size_of(job.values.type) : 0);
-    launch(queue, merge_tiles<Bits>, {.blocks = tiles, .threads = kThreads}, path, splits,
-           job.keys.as<Bits>(),
+    const auto bytes = static_cast<unsigned>(size_of(job.values.type));
+    launch(queue, job.values.length > 0 ? merge_tiles<Bits, true> : merge_tiles<Bits, false>,
+           {.blocks = tiles, .threads = kThreads}, path, splits, job.keys.as<Bits>(),
            Values{job.first_values.data, job.second_values.data, job.values.data, bytes},
            queue.fault(MergeJob::kUnsorted));
   });
