@@ -81,23 +81,23 @@ __device__ const std::size_t* find_own_splits(const MergePath<Bits>& path, std::
 /// Fills `codes`. Returns false in some thread if an input descends where the part starts.
 template <class Bits>
 __device__ bool load_part(const MergePath<Bits>& path, const Part& part, Bits* codes) {
+  // Threads 0 and 1 fetch what each input holds just before the part.
+  const Bits* input = threadIdx.x == 0 ? path.first : path.second;
+  const std::size_t begin = threadIdx.x == 0 ? part.first_begin : part.second_begin;
+  const Bits earlier =
+      threadIdx.x < 2 && begin > 0 ? __ldg(input + begin - 1) : path.order.decode(0);
   const auto read = part.reader<Bits>(path.first, path.second);
   Bits keys[kItems<Bits>] = {};
 #pragma unroll
   for (unsigned k = 0; k < kItems<Bits>; ++k) {
     if (const unsigned i = (k * kThreads) + threadIdx.x; i < part.length) keys[k] = read(i);
   }
-  Bits before = 0;
-  if (threadIdx.x == 0 && part.first_begin > 0) {
-    before = path.order.encode(path.first[part.first_begin - 1]);
-  } else if (threadIdx.x == 1 && part.second_begin > 0) {
-    before = path.order.encode(path.second[part.second_begin - 1]);
-  }
 #pragma unroll
   for (unsigned k = 0; k < kItems<Bits>; ++k) {
     codes[(k * kThreads) + threadIdx.x] = path.order.encode(keys[k]);
   }
   __syncthreads();
+  const Bits before = path.order.encode(earlier);
   return before <= codes[0] &&
          (part.first_length == part.length || before <= codes[part.first_length]);
 }
@@ -117,26 +117,26 @@ __device__ bool merge_part(const Part& part, Bits* codes, std::uint16_t* sources
   Bits a = codes[i];
   Bits b = codes[j];
   Bits own[kOwn];
-  Bits previous = 0;
+  const auto first_is_next = [&] { return j >= part.length || (i < part.first_length && a <= b); };
   bool ascends = true;
 #pragma unroll
-  for (unsigned k = 0; k <= kOwn; ++k) {
-    const bool from_first = j >= part.length || (i < part.first_length && a <= b);
-    const Bits code = from_first ? a : b;
-    ascends &= previous <= code || taken + k >= part.length;
-    if (k == kOwn) break;  // that was the next thread's first
-    own[k] = previous = code;
+  for (unsigned k = 0; k < kOwn; ++k) {
+    const bool from_first = first_is_next();
+    own[k] = from_first ? a : b;
+    if (k > 0) ascends &= own[k - 1] <= own[k] || taken + k >= part.length;
     if (sources != nullptr) sources[(threadIdx.x * kOwn) + k] = from_first ? i : j;
     const Bits next = codes[from_first ? ++i : ++j];
     a = from_first ? next : a;
     b = from_first ? b : next;
   }
+  const bool is_last = taken + kOwn >= part.length;
+  ascends &= is_last || own[kOwn - 1] <= (first_is_next() ? a : b);
   __syncthreads();
 #pragma unroll
   for (unsigned k = 0; k < kOwn; ++k) codes[(threadIdx.x * kOwn) + k] = own[k];
   __syncthreads();
   // If the threads' shares join up and the result ascends, then so do the halves.
-  return ascends && (taken + kOwn >= part.length || i == thread_splits[threadIdx.x + 1]);
+  return ascends && (is_last || i == thread_splits[threadIdx.x + 1]);
 }
 
 template <class Bits, bool Pairs>
