@@ -37,15 +37,42 @@ __device__ void each_first_failing(Index length, Index (&found)[Searches], Test 
   }
 }
 
+/// A range of `sorted` in which the searches for all the block's codes end.
+template <class Bits>
+__device__ Extent<std::size_t> range_for(KeyOrder<Bits> order, const Bits* sorted,
+                                         std::size_t length, const Bits (&codes)[kKeys]) {
+  using BlockReduce = cub::BlockReduce<Extent<Bits>, kThreads>;
+  __shared__ typename BlockReduce::TempStorage storage;
+  __shared__ Extent<Bits> extent;
+  __shared__ std::size_t ends[2];
+  if (length <= kCached) return {0, length};
+
+  const Extent<Bits> middle{order.encode(sorted[7 * length / 16]),
+                            order.encode(sorted[9 * length / 16])};
+  Extent<Bits> own{codes[0], codes[0]};
+#pragma unroll
+  for (const Bits code : codes) own = Extent<Bits>::join(own, {code, code});
+  own = BlockReduce(storage).Reduce(own, [](auto a, auto b) { return Extent<Bits>::join(a, b); });
+  if (threadIdx.x == 0) extent = own;
+  __syncthreads();
+  // Keys on both sides of the middle eighth are in no order, and their range is not worth finding.
+  if (extent.lowest <= middle.lowest && extent.highest > middle.highest) return {0, length};
+
+  if (const unsigned warp = threadIdx.x / kWarpSize; warp < 2) {
+    const Bits code = warp == 0 ? extent.lowest : extent.highest;
+    const std::size_t end =
+        warp_first_failing(0, length, [&](auto i) { return order.encode(sorted[i]) < code; });
+    if (threadIdx.x % kWarpSize == 0) ends[warp] = end;
+  }
+  __syncthreads();
+  return {ends[0], std::max(ends[0], ends[1])};
+}
+
 /// Finds the first element whose code is at least the key's, plus `upper`.
 template <class Bits>
 __global__ void __launch_bounds__(kThreads)
     find_bounds(KeyOrder<Bits> order, const Bits* sorted, std::size_t length, const Bits* keys,
                 std::size_t key_count, bool upper, IndexWriter indices) {
-  using BlockReduce = cub::BlockReduce<Extent<Bits>, kThreads>;
-  __shared__ typename BlockReduce::TempStorage storage;
-  __shared__ Extent<Bits> extent;
-  __shared__ std::size_t ends[2];
   __shared__ Bits cache[kCached];
 
   // An upper bound is the next code's lower bound. The highest code has no next, and is mended
@@ -61,31 +88,9 @@ __global__ void __launch_bounds__(kThreads)
     codes[k] = std::max(codes[k], next);
   }
 
-  std::size_t from = 0;
-  std::size_t to = length;
-  if (length > kCached) {
-    const Extent<Bits> middle{order.encode(sorted[7 * length / 16]),
-                              order.encode(sorted[9 * length / 16])};
-    Extent<Bits> own{codes[0], codes[0]};
-#pragma unroll
-    for (const Bits code : codes) own = Extent<Bits>::join(own, {code, code});
-    own = BlockReduce(storage).Reduce(own, [](auto a, auto b) { return Extent<Bits>::join(a, b); });
-    if (threadIdx.x == 0) extent = own;
-    __syncthreads();
-    // Keys on both sides of the middle eighth are in no order, and their range is not worth
-    // finding.
-    if (extent.lowest > middle.lowest || extent.highest <= middle.highest) {
-      if (const unsigned warp = threadIdx.x / kWarpSize; warp < 2) {
-        const Bits code = warp == 0 ? extent.lowest : extent.highest;
-        const std::size_t end =
-            warp_first_failing(0, length, [&](auto i) { return order.encode(sorted[i]) < code; });
-        if (threadIdx.x % kWarpSize == 0) ends[warp] = end;
-      }
-      __syncthreads();
-      from = ends[0];
-      to = std::max(from, ends[1]);
-    }
-  }
+  const Extent<std::size_t> range = range_for(order, sorted, length, codes);
+  std::size_t from = range.lowest;
+  std::size_t to = range.highest;
 
   const auto write = [&](const auto& found) {
 #pragma unroll
