@@ -10,20 +10,10 @@ import java.util.stream.Stream;
  * @param peers of which the fastest counts; empty where the peer is measured in C++
  * @param check whether the results are right, asked after ours and any one peer have run
  * @param note shown beside the figures
- * @param peersAreWarm whether the peers' first run has no more to do than later ones
  */
-record Contest(
-    Contender ours,
-    List<Contender> peers,
-    BooleanSupplier check,
-    String note,
-    boolean peersAreWarm) {
+record Contest(Contender ours, List<Contender> peers, BooleanSupplier check, String note) {
   Contest(Contender ours, List<Contender> peers, BooleanSupplier check) {
     this(ours, peers, check, "");
-  }
-
-  Contest(Contender ours, List<Contender> peers, BooleanSupplier check, String note) {
-    this(ours, peers, check, note, false);
   }
 
   /** Ours, and then the peers. */

@@ -23,9 +23,7 @@ record InPlace<A>(Element<A> type, Consumer<A> ours, Map<String, Consumer<A>> pe
     return new Contest(
         contender("Upsweep", ours, input, ourArray),
         theirs,
-        () -> type.areEqual(ourArray, theirArray),
-        "",
-        true);
+        () -> type.areEqual(ourArray, theirArray));
   }
 
   private Contender contender(String name, Consumer<A> operation, A input, A array) {

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** The cases that share a JVM, whose device setting holds for the whole process. */
 enum Suite {
@@ -45,7 +44,7 @@ enum Suite {
   /** A case whose round takes longer than this is steady enough for fewer of them. */
   private static final double SLOW_ROUND_US = 30_000;
 
-  /** One run of a warm peer that takes this long is steady enough. */
+  /** A peer that takes this long takes no turns: the better of two runs counts. */
   private static final double SLOW_PEER_US = 100_000;
 
   final String setting;
@@ -129,16 +128,17 @@ enum Suite {
 
   private static void time(Case timed, Contest contest) {
     List<Contender> all = contest.contenders();
-    long heap = Runtime.getRuntime().totalMemory();
     double[] micros = contest.verify(); // also the warm-up at this length
     double round = Arrays.stream(micros).sum();
-    // A peer that had to wait for the heap to grow was not at its best.
-    boolean warm = contest.peersAreWarm() && heap == Runtime.getRuntime().totalMemory();
-    List<Integer> again =
-        IntStream.range(0, all.size())
-            .filter(i -> i == 0 || !warm || micros[i] < SLOW_PEER_US)
-            .boxed()
-            .toList();
+    List<Integer> again = new ArrayList<>();
+    for (int i = 0; i < all.size(); i++) {
+      if (i > 0 && micros[i] >= SLOW_PEER_US) {
+        micros[i] = Math.min(micros[i], all.get(i).play());
+      }
+      if (i == 0 || micros[i] < SLOW_PEER_US) {
+        again.add(i);
+      }
+    }
     double[] medians =
         Turns.mediansUs(again.stream().map(all::get).toList(), round > SLOW_ROUND_US ? 3 : 5);
     for (int i = 0; i < medians.length; i++) {
