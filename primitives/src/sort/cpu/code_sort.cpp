@@ -78,8 +78,12 @@ namespace {
 /// More runs than this take longer to merge than to sort.
 template <class Code>
 constexpr std::size_t kMaxRuns = sizeof(Code) == 8 ? 8 : 4;
-/// Fewer codes are sorted in less time than it takes to look for runs.
-constexpr std::size_t kMinMergeLength = 200;
+
+/// Few codes are sorted in about the time that it takes to look for runs, so the search ends as
+/// soon as those found so far, which cover `covered` codes, are short.
+bool is_worth_searching(std::size_t length, std::size_t runs, std::size_t covered) {
+  return length >= 200 || (length >= 96 && covered >= 4 * runs);
+}
 
 /// Returns the length of the run that `codes` start with, and makes it ascend.
 template <class Code>
@@ -100,7 +104,9 @@ Code* sort_codes(Code* codes, std::size_t length, Code* spare) {
   // more.
   std::array<std::size_t, kMaxRuns<Code> + 2> bounds{};
   std::size_t runs = 0;
-  for (; length >= kMinMergeLength && runs < kMaxRuns<Code> && bounds[runs] < length; ++runs) {
+  for (; is_worth_searching(length, runs, bounds[runs]) && runs < kMaxRuns<Code> &&
+         bounds[runs] < length;
+       ++runs) {
     bounds[runs + 1] = bounds[runs] + take_run(codes + bounds[runs], length - bounds[runs]);
   }
   if (bounds[runs] < length - (length / 8)) runs = 0;

@@ -13,20 +13,26 @@ final class OneLiners {
   /** Beyond this, finding a plan takes little time even beside keys that need only be read. */
   private static final int MAX_SHORT_SORT_BYTES = 256 << 10;
 
+  private static final int MAX_PLAIN_RUN = 512;
+
   private OneLiners() {}
 
   static void sort(Object keys, int from, int to) {
     checkRange(length("keys", keys), from, to);
     Type type = HeapArrays.typeOf(keys);
     int length = to - from;
-    Work work = Work.sorting(type);
-    if (PlainJava.takes(work, length) || isShortAndLooksOrdered(keys, from, to)) {
+    boolean looksOrdered =
+        length >= Work.SORT_THAT_LOOKS_ORDERED.nativeFrom
+            && type != Type.BYTE
+            && PlainSort.looksOrdered(keys, from, to);
+    Work work = looksOrdered ? Work.SORT_THAT_LOOKS_ORDERED : Work.sorting(type);
+    if (looksOrdered && isShortAndAscends(keys, from, to)) {
+      return;
+    }
+    if (PlainJava.takes(work, length)) {
       PlainSort.sort(keys, from, to);
     } else if (!isShort(type, length)
         || !NativePlans.tryShortSort(keys, from, length, sortOf(keys).typeCode())) {
-      if (type != Type.BYTE && length > 0 && PlainSort.looksOrdered(keys, from, to)) {
-        work = Work.SORT_THAT_LOOKS_ORDERED;
-      }
       sortNatively(work, sortOf(keys), HostArray.ofHeap(keys, from, to));
     }
   }
@@ -134,11 +140,11 @@ final class OneLiners {
         && Preference.get() != Preference.CUDA;
   }
 
-  /** The JDK is through a short run before a native call has begun. */
-  private static boolean isShortAndLooksOrdered(Object keys, int from, int to) {
-    return to - from < Work.SORT_THAT_LOOKS_ORDERED.nativeFrom
+  /** Java is through a short run of integers before a native call has begun. */
+  private static boolean isShortAndAscends(Object keys, int from, int to) {
+    return to - from < MAX_PLAIN_RUN
         && Preference.get() != Preference.CUDA
-        && PlainSort.looksOrdered(keys, from, to);
+        && PlainSort.areAscendingIntegers(keys, from, to);
   }
 
   static Sort sortOf(Object keys) {

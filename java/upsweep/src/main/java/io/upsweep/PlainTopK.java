@@ -10,11 +10,41 @@ final class PlainTopK {
    */
   private static final int MAX_INSERTION = 128;
 
+  /** Selecting one key in this many, moving the candidates takes longer than finding them. */
+  private static final int DENSE_SHARE = 8;
+
   private PlainTopK() {}
 
   /** {@code k} is from 1 to the number of keys. */
   static int[] largest(Object keys, int k) {
-    return k <= MAX_INSERTION ? byInsertion(keys, k) : inBatches(keys, k);
+    if (k > MAX_INSERTION) {
+      return inBatches(keys, k);
+    }
+    boolean packs =
+        Array.getLength(keys) <= DENSE_SHARE * k
+            && HeapArrays.typeOf(keys).bytes() <= Integer.BYTES;
+    return packs ? byPackedInsertion(keys, k) : byInsertion(keys, k);
+  }
+
+  /** A rank of 32 bits and an index move as one long. Complemented indices break ties. */
+  private static int[] byPackedInsertion(Object keys, int k) {
+    int length = Array.getLength(keys);
+    long[] best = new long[k];
+    for (int i = 0; i < length; i++) {
+      long entry = PlainSort.rank(keys, i) << Integer.SIZE | Integer.toUnsignedLong(~i);
+      if (i < k || entry > best[k - 1]) {
+        int place = Math.min(i, k - 1);
+        for (; place > 0 && best[place - 1] < entry; place--) {
+          best[place] = best[place - 1];
+        }
+        best[place] = entry;
+      }
+    }
+    int[] indices = new int[k];
+    for (int i = 0; i < k; i++) {
+      indices[i] = ~(int) best[i];
+    }
+    return indices;
   }
 
   private static int[] byInsertion(Object keys, int k) {

@@ -11,7 +11,7 @@ enum Work {
   KEY_SORT(96, 64, 1 << 15, 1 << 19),
   WIDE_KEY_SORT(320, 64, 1 << 15, 1 << 19),
   // If the keys are in order, the CPU need only read them.
-  SORT_THAT_LOOKS_ORDERED(512, 1, 1 << 22, 1 << 22),
+  SORT_THAT_LOOKS_ORDERED(96, 64, 1 << 22, 1 << 22),
   PAIR_SORT(24, 128, 1 << 16, 1 << 19),
   ARGSORT(2048, 64, 1 << 15, 1 << 15),
   WIDE_ARGSORT(48, 128, 1 << 15, 1 << 15),

@@ -64,14 +64,15 @@ class UpsweepTest {
   }
 
   @Test
-  void sortsWhatOnlyLooksOrdered() {
-    int[] expected = HeapArrays.indices(500);
-    int[] keys = expected.clone();
-    keys[3] = 400;
-    keys[400] = 3;
-    assertTrue(PlainSort.looksOrdered(keys, 0, keys.length));
-    Upsweep.sort(keys);
-    assertArrayEquals(expected, keys);
+  void sortsWhatOnlyLooksOrdered() throws Exception {
+    for (Class<?> element : List.of(short.class, int.class, long.class, double.class)) {
+      for (int first : new int[] {0, 250, 498}) {
+        Object keys = numbers(element, 500, i -> i == first ? i + 1 : i == first + 1 ? first : i);
+        assertTrue(PlainSort.looksOrdered(keys, 0, 500));
+        call("sort", keys);
+        assertSameBits(numbers(element, 500, i -> i), keys, element + " " + first);
+      }
+    }
     assertFalse(PlainSort.looksOrdered(randomBits(long.class, 500), 0, 500));
   }
 
@@ -156,7 +157,9 @@ class UpsweepTest {
   void sortsRunsAroundTheLimitOfTheShortSort() throws Exception {
     for (Class<?> element : KEYS) {
       for (int length :
-          new int[] {600, 2048, 2049, 4096, 4097, 8192, 8193, 32_768, 32_769, 65_537}) {
+          new int[] {
+            95, 96, 199, 200, 600, 2048, 2049, 4096, 4097, 8192, 8193, 32_768, 32_769, 65_537
+          }) {
         for (int period : new int[] {length, length / 3, 7}) {
           for (int sign : new int[] {1, -1}) {
             Object keys = numbers(element, length, i -> sign * (i % period / 2));
