@@ -103,8 +103,9 @@ demo: jars
 test: test-cpp test-java $(if $(FILTER),,test-package test-samples test-spark)
 
 test-cpp: configure
-	cmake --build build --target upsweep_tests
+	cmake --build build --target upsweep_tests upsweep_sanitized_tests
 	build/tests/upsweep_tests --gtest_brief=1 --gtest_filter="*$$FILTER*"
+	build/tests/upsweep_sanitized_tests --gtest_brief=1 --gtest_filter="*$$FILTER*"
 
 test-java: natives $(TEST_JDK_HOME)/release
 	CXX=$(COMPILERS)-g++ $(MVN) -Djvm=$(TEST_JDK_HOME)/bin/java $(if $(FILTER),-Dtest="*$$FILTER*") package

@@ -1,7 +1,5 @@
 // Matrix Market files as people have them, and as they should not be.
-#include <zlib.h>
-
-#include <random>
+#include <string>
 
 #include "spmv/sample.hpp"
 #include "spmv/temporary_file.hpp"
@@ -43,13 +41,6 @@ class MatrixMarket : public ::testing::Test {
 
   void expect_refused(const std::string& bytes, const std::string& cause, Type type = Type::f64) {
     EXPECT_THAT([&] { read(bytes, type); }, throws<FileError>(scratch.path().string() + cause));
-  }
-
-  std::string gzipped(const std::string& text) {
-    gzFile stream = gzopen(scratch.path().c_str(), "wb1");
-    gzwrite(stream, text.data(), text.size());
-    gzclose(stream);
-    return scratch.read();
   }
 
   Device device = Device::cpu();
@@ -163,7 +154,7 @@ TEST_F(MatrixMarket, RefusesAPromiseThatTheFileOrTheMemoryCannotKeep) {
 }
 
 TEST_F(MatrixMarket, ReadsLinesThatCrossItsBuffers) {
-  const std::string text = ones(40'000) + std::string(300'000, '%');
+  const std::string text = ones(40'000) + std::string(600'000, '%');
   EXPECT_EQ(product(text), Numbers(40'000, 1));
   EXPECT_EQ(product(gzipped(text)), Numbers(40'000, 1));
   expect_refused(text + "\n1 1 1", ", line 40004: more than");
@@ -194,38 +185,6 @@ TEST_F(MatrixMarket, NamesAPathThatIsNoFile) {
   EXPECT_THAT(reading(path + "x"), throws<FileError>(path + "x: cannot be opened: No such file"));
   EXPECT_THAT(reading(folder), throws<FileError>(folder + ": cannot be read: Is a directory"));
   EXPECT_THAT(reading(path + "\0x"s), throws<FileError>("NUL"));
-}
-
-TEST_F(MatrixMarket, MutatedFilesAreReadOrRefused) {
-  const std::vector<std::string> originals{
-      real("% note\n3 4 4\n1 1 1.5\n3 4 -2e3\n2 2 +7D-1\n1 1 4\n"),
-      file("coordinate pattern symmetric", "4 4 3\r\n1 1\r\n4 2\r\n3 1\r\n"),
-      file("array integer skew-symmetric", "3 3\n1\n2\n3\n"), gzipped(ones(5))};
-  const std::string alphabet = "0123456789 \t\r\n%+-.eD\0\xff"s;
-  int accepted = 0;
-  int refused = 0;
-  for (std::size_t round = 0; round < 4000; ++round) {
-    std::mt19937 random(round);
-    std::string bytes = originals[round % originals.size()];
-    for (std::size_t edits = 1 + (random() % 3); edits > 0; --edits) {
-      // Mostly past the banner, where an edit does not end the reading at once.
-      const std::size_t at = bytes.size() - (random() % (round % 5 == 0 ? bytes.size() : 24));
-      const std::size_t removed = random() % 3;
-      const std::size_t inserted = random() % 2;
-      bytes.replace(at, removed, inserted, alphabet[random() % alphabet.size()]);
-    }
-    try {
-      const SparseMatrix matrix = read(bytes, kMatrixTypes[round % 3]);
-      EXPECT_EQ(multiply(matrix, Numbers(matrix.columns(), 1)).size(), matrix.rows());
-      ++accepted;
-    } catch (const FileError& error) {
-      EXPECT_THAT(error.what(), ::testing::StartsWith(scratch.path()));
-      ++refused;
-    }
-  }
-  EXPECT_GT(accepted, 100);
-  EXPECT_GT(refused, 100);
-  EXPECT_EQ(device.counters().bytes_live, 0);
 }
 
 }  // namespace

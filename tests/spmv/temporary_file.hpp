@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <filesystem>
 #include <fstream>
@@ -37,5 +38,13 @@ class TemporaryFile {
  private:
   std::filesystem::path path_;
 };
+
+inline std::string gzipped(const std::string& text) {
+  const TemporaryFile file;
+  gzFile stream = gzopen(file.path().c_str(), "wb1");
+  gzwrite(stream, text.data(), text.size());
+  gzclose(stream);
+  return file.read();
+}
 
 }  // namespace upsweep::testing

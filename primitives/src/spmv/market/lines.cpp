@@ -2,19 +2,20 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
 #include <system_error>
+#include <utility>
 
 #include "runtime/portable.hpp"
+#include "upsweep/device.hpp"
 
 namespace upsweep::detail::market {
 namespace {
 
 constexpr std::size_t kMaxLineBytes = kMiB;
-constexpr std::size_t kReadBytes = 128 * kKiB;
+constexpr std::size_t kReadBytes = 256 * kKiB;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
-std::string system_cause() { return std::generic_category().message(errno); }
+std::string cause_of(int error) { return std::generic_category().message(error); }
 
 }  // namespace
 
@@ -23,7 +24,9 @@ Lines::Lines(const std::filesystem::path& path) : path_(path) {
     throw FileError(message(path.c_str(), ": the path goes on after a NUL character"));
   }
   file_.reset(gzopen(path.c_str(), "rbe"));
-  if (!file_) fail("cannot be opened: ", system_cause());
+  if (!file_) fail("cannot be opened: ", cause_of(errno));
+  ahead_.resize(kReadBytes);
+  read_ahead(false);
   refill();
   if (unread_.starts_with(kByteOrderMark)) unread_.remove_prefix(kByteOrderMark.size());
 }
@@ -58,7 +61,7 @@ void Lines::expect_end(std::string_view last) {
 }
 
 void Lines::verify_rest() {
-  if (gzdirect(file_.get()) != 0) return;
+  if (!gzipped_ || !next_block_.valid()) return;
   do {
     unread_ = {};
   } while (refill());
@@ -69,22 +72,33 @@ std::optional<std::size_t> Lines::max_bytes() const {
   std::error_code error;
   const std::size_t size = std::filesystem::file_size(path_, error);
   if (error) return std::nullopt;
-  return gzdirect(file_.get()) != 0 ? size : size * kBestDeflateRatio;
+  return gzipped_ ? size * kBestDeflateRatio : size;
 }
 
 bool Lines::refill() {
-  const std::size_t kept = unread_.size();
-  if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
-  buffer_.resize(kept + kReadBytes);
-  const int count = gzread(file_.get(), buffer_.data() + kept, kReadBytes);
-  int status = Z_OK;
-  gzerror(file_.get(), &status);
-  if (status == Z_ERRNO) fail("cannot be read: ", system_cause());
+  const auto [count, status, system_error] = next_block_.get();
+  if (status == Z_ERRNO) fail("cannot be read: ", cause_of(system_error));
   if (status == Z_MEM_ERROR) fail<OutOfMemory>("not enough memory to decompress it");
   if (status == Z_BUF_ERROR) fail("the gzip data is truncated");
   if (status != Z_OK || count < 0) fail("the gzip data is corrupt");
-  unread_ = {buffer_.data(), kept + static_cast<std::size_t>(count)};
+  buffer_.erase(buffer_.begin(), buffer_.end() - std::ssize(unread_));
+  buffer_.insert(buffer_.end(), ahead_.begin(), ahead_.begin() + count);
+  unread_ = {buffer_.data(), buffer_.size()};
+  gzipped_ = gzdirect(file_.get()) == 0;
+  // Decompressing takes longer than parsing does.
+  read_ahead(gzipped_ && std::cmp_equal(count, kReadBytes) && max_threads() > 1);
   return count > 0;
+}
+
+void Lines::read_ahead(bool pays) {
+  const auto policy = pays ? std::launch::async | std::launch::deferred : std::launch::deferred;
+  next_block_ = std::async(policy, [this] {
+    Outcome outcome{.count = gzread(file_.get(), ahead_.data(), kReadBytes),
+                    .status = Z_OK,
+                    .system_error = errno};
+    gzerror(file_.get(), &outcome.status);
+    return outcome;
+  });
 }
 
 std::string Lines::place() const {
