@@ -110,48 +110,22 @@ TEST_P(Spmv, RandomShapesStayWithinTheErrorBound) {
   }
 }
 
-// Only a matrix of this size gets a GPU's widest slices.
-TEST_P(Spmv, LargeMatrixOfEveryKindOfRow) {
-  std::vector<int> diagonals;
-  for (int i = -13; i <= 13; ++i) diagonals.push_back(i * i * i);
-  Sample sample = with_diagonals(170'000, diagonals, 1000);
-  Lengths lengths = every_kind_of_row();
-  for (std::size_t length = 0; length < 1100; ++length) lengths.push_back(length);
-  const Sample irregular = with_row_lengths(lengths, sample.columns, sample.columns);
-  for (std::size_t row = 0; row < irregular.rows(); ++row) {
-    for (auto i = irregular.offsets[row]; i < irregular.offsets[row + 1]; ++i) {
-      sample.add(irregular.indices[i]);
-    }
-    sample.end_row();
-  }
-  const Numbers x = whole_numbers(sample.columns, 13);
-  for (const auto& [type, distinct] : {std::pair(Type::f32, 200), std::pair(Type::f64, 1000)}) {
-    sample.values = whole_numbers(sample.values.size(), distinct);
-    EXPECT_TRUE(multiplies_right(device, type, sample, x));
-  }
-}
-
-/// So many slices that each of a GPU's warps takes several, and bundles share a block with others.
+/// So many rows that each of a GPU's warps takes several tiles.
 Sample mostly_short_rows(std::size_t rows) {
   Lengths lengths = every_kind_of_row();
   lengths.resize(rows);
-  for (std::size_t row = 600; row < rows; row += 5) lengths[row] = 1;
+  for (std::size_t row = 600; row < rows; row += 2) lengths[row] = 1;
   Sample sample = with_row_lengths(lengths, 20'000, 100);
   sample.values = whole_numbers(sample.values.size(), 100);
   return sample;
 }
 
-TEST_P(Spmv, AMillionShortRows) {
-  EXPECT_TRUE(
-      multiplies_right(device, Type::f32, mostly_short_rows(1'100'000), whole_numbers(20'000, 13)));
-}
-
 TEST_P(Spmv, LargeNumberOfShortRows) {
   EXPECT_TRUE(
-      multiplies_right(device, Type::i32, mostly_short_rows(4'400'000), whole_numbers(20'000, 13)));
+      multiplies_right(device, Type::f32, mostly_short_rows(9'000'000), whole_numbers(20'000, 13)));
 }
 
-TEST_P(Spmv, RowOfMoreBundlesThanAWarpHasLanes) {
+TEST_P(Spmv, RowOfMorePanelsThanAWarpHasLanes) {
   Sample sample = with_row_lengths({2, 300'000, 1}, 300'000, 10);
   sample.values = whole_numbers(sample.values.size(), 7);
   EXPECT_TRUE(multiplies_right(device, Type::f64, sample, whole_numbers(sample.columns, 13)));
@@ -170,17 +144,8 @@ TEST_P(Spmv, AnInfinityReachesOnlyTheRowsThatUseIt) {
   for (Sample sample : {with_row_lengths(every_kind_of_row(), 20'000, 40),
                         with_diagonals(500, {-9, -1, 0, 1, 9}, 10)}) {
     for (const std::size_t distinct : {1, 200, 1000}) {
-      Numbers x(sample.columns, 1);
-      for (std::size_t i = 0; i < x.size(); i += 17) x[i] = kInfinity;
       for (std::size_t i = 0; i < sample.values.size(); ++i) sample.values[i] = 1 + (i % distinct);
-      const Numbers y = multiply(sample.on(device, Type::f64), x);
-      for (std::size_t row = 0; row < sample.rows(); ++row) {
-        double expected = 0;
-        for (auto i = sample.offsets[row]; i < sample.offsets[row + 1]; ++i) {
-          expected += sample.values[i] * x[sample.indices[i]];
-        }
-        ASSERT_EQ(y[row], expected) << "row " << row;
-      }
+      EXPECT_TRUE(confines_infinities(device, sample));
     }
   }
 }

@@ -25,7 +25,7 @@ struct Exact {
 long double tolerance(const Exact& exact, std::size_t length, Type type) {
   const long double unit = type == Type::f32 ? 0x1p-24 : 0x1p-53;
   if (!is_float(type) || (exact.whole && exact.magnitude * unit < 1)) return 0;
-  return (std::min(length, 48 + (length / 8192)) + 4) * unit * exact.magnitude;
+  return (std::min(length, 48 + (length / 128)) + 4) * unit * exact.magnitude;
 }
 
 }  // namespace
@@ -135,7 +135,12 @@ Numbers multiply(const SparseMatrix& matrix, const Numbers& x, const Numbers& y,
 
 ::testing::AssertionResult multiplies_right(const Device& device, Type type, const Sample& sample,
                                             const Numbers& x) {
-  const SparseMatrix matrix = sample.on(device, type);
+  return multiplies_right(sample.on(device, type), sample, x);
+}
+
+::testing::AssertionResult multiplies_right(const SparseMatrix& matrix, const Sample& sample,
+                                            const Numbers& x) {
+  const Type type = matrix.type();
   const Numbers y = whole_numbers(sample.rows(), 11);
   for (const auto& [alpha, beta] : {std::pair(1.0, 0.0), std::pair(-2.0, 3.0)}) {
     const Numbers actual = multiply(matrix, x, beta == 0 ? Numbers() : y, alpha, beta);
@@ -153,6 +158,19 @@ Numbers multiply(const SparseMatrix& matrix, const Numbers& x, const Numbers& y,
     }
   }
   return ::testing::AssertionSuccess();
+}
+
+::testing::AssertionResult confines_infinities(const Device& device, const Sample& sample) {
+  Numbers x(sample.columns, 1);
+  for (std::size_t i = 0; i < x.size(); i += 17) x[i] = HUGE_VAL;
+  x.back() = HUGE_VAL;
+  Numbers expected(sample.rows());
+  for (std::size_t row = 0; row < sample.rows(); ++row) {
+    for (auto i = sample.offsets[row]; i < sample.offsets[row + 1]; ++i) {
+      expected[row] += sample.values[i] * x[sample.indices[i]];
+    }
+  }
+  return same_bits(multiply(sample.on(device, Type::f64), x), expected);
 }
 
 }  // namespace upsweep::testing

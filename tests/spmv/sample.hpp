@@ -57,5 +57,10 @@ Numbers multiply(const SparseMatrix& matrix, const Numbers& x, const Numbers& y 
 /// bound; they must be exact, as integers must, in rows where no sum can round.
 ::testing::AssertionResult multiplies_right(const Device& device, Type type, const Sample& sample,
                                             const Numbers& x);
+::testing::AssertionResult multiplies_right(const SparseMatrix& matrix, const Sample& sample,
+                                            const Numbers& x);
+
+/// Whether infinities in x reach only the rows that use them. The values are whole and positive.
+::testing::AssertionResult confines_infinities(const Device& device, const Sample& sample);
 
 }  // namespace upsweep::testing

@@ -32,6 +32,8 @@ struct Outline {
 
 /// Compressed rows in a device's memory. Within a row, columns ascend strictly.
 struct Csr : Outline {
+  [[nodiscard]] const Outline& outline() const { return *this; }
+
   const Device& device;
   const std::uint32_t* column_indices;
   ConstSpan values;

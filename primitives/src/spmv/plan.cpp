@@ -83,7 +83,10 @@ struct SparseMatrix::State {
     // It outlasts the Call, whose end is what makes the owner's later calls wait for a fork.
     std::shared_lock reading(values_mutex, std::defer_lock);
     Call call(queue, again, where);
-    reading.lock();
+    {
+      const std::scoped_lock turn(turnstile);
+      reading.lock();
+    }
     // If the output's device may not read the matrix, it is the output that came from elsewhere.
     call.reads(name, device.queue());
     call.writes(name, output);
@@ -132,6 +135,8 @@ struct SparseMatrix::State {
   std::unique_ptr<SpmvBackend> backend = nullptr;
   /// Keeps `set_values` apart from forks' calls. It is taken after a queue's lock.
   std::shared_mutex values_mutex = {};
+  /// `set_values` holds it while it waits, or forks that overlap could keep it waiting for ever.
+  std::mutex turnstile = {};
 };
 
 SparseMatrix::SparseMatrix(const Device& device, Assembly assembly, ConstSpan values)
@@ -296,6 +301,7 @@ void SparseMatrix::values(Span output) const {
 
 void SparseMatrix::set_values(ConstSpan values) const {
   const Call queue_lock(device());
+  const std::scoped_lock turn(state_->turnstile);
   const std::scoped_lock writing(state_->values_mutex);
   // Only a Call that starts now is sure to come after every fork's multiply.
   Call call(device());

@@ -7,7 +7,7 @@
 
 #include "runtime/threads.hpp"
 #include "spmv/cpu/kernel.hpp"
-#include "spmv/sliced/backend.hpp"
+#include "spmv/cpu/matrix.hpp"
 
 namespace upsweep::detail {
 namespace sliced {
@@ -33,20 +33,19 @@ std::vector<std::size_t> divide(const Layout& layout) {
   return starts;
 }
 
-class CpuSpmv final : public Backend {
+class CpuSpmv final : public SpmvBackend {
  public:
-  // Decoding values would take a second gather, which costs a CPU more than their bytes do.
-  CpuSpmv(Queue& /*queue*/, const Csr& source)
-      : Backend(source, {.code_values = false}), starts_(divide(matrix().layout())) {}
+  CpuSpmv(Queue& queue, const Csr& source)
+      : matrix_(queue, source), starts_(divide(matrix_.layout())) {}
 
   void multiply(Queue& queue, const AnyOperands& operands) const override {
-    const Layout& layout = matrix().layout();
-    void* bundle_sums = matrix().bundle_sums(queue);
+    const Layout& layout = matrix_.layout();
+    void* bundle_sums = matrix_.bundle_sums(queue);
     parallel_for(starts_.size() - 1, [&](std::size_t task, int /*thread*/) {
       multiply_slices(
-          {layout, matrix().type(), operands, bundle_sums, starts_[task], starts_[task + 1]});
+          {layout, matrix_.type(), operands, bundle_sums, starts_[task], starts_[task + 1]});
     });
-    with_matrix_type(matrix().type(), [&]<class T>() {
+    with_matrix_type(matrix_.type(), [&]<class T>() {
       const T* sums = static_cast<const T*>(bundle_sums);
       for (const SplitRow& split : std::span(layout.split_rows, layout.split_row_count)) {
         operands.as<T>().store(
@@ -55,7 +54,23 @@ class CpuSpmv final : public Backend {
     });
   }
 
+  void get_columns(Queue& /*queue*/, std::uint32_t* columns) const override {
+    matrix_.get_columns(columns);
+  }
+  void get_values(Queue& /*queue*/, void* values) const override { matrix_.get_values(values); }
+  void set_values(Queue& queue, const void* values) override { matrix_.set_values(queue, values); }
+
+  // A dictionary would take a second gather, which costs a CPU more than the values' bytes do.
+  [[nodiscard]] std::string describe() const override {
+    return matrix_.layout().value_bytes == 0 ? "slices, one value" : "slices, plain values";
+  }
+
+  [[nodiscard]] std::size_t bytes() const override {
+    return matrix_.layout().payload_bytes + (matrix_.layout().slice_count * sizeof(Slice));
+  }
+
  private:
+  Matrix matrix_;
   std::vector<std::size_t> starts_;
 };
 

@@ -3,8 +3,7 @@
 
 #include <algorithm>
 #include <array>
-
-#include "spmv/sliced/bundle.hpp"
+#include <cstring>
 
 // Other targets would add build time, and no instruction that this code uses.
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE2 | HWY_EMU128 | HWY_SCALAR))
@@ -50,11 +49,13 @@ template <class T>
 HWY_NOINLINE void sum_lanes(const Layout& layout, const Slice& slice, const T* x, Sums<T>& result) {
   const hn::CappedTag<T, 16> d;
   const std::byte* payload = layout.payload + slice.position;
-  const unsigned value_bytes = stored_bytes(layout.values, sizeof(T));
+  const unsigned value_bytes = layout.value_bytes;
   const auto* steps = reinterpret_cast<const Step*>(payload + slice.steps_at(value_bytes));
   const auto* values = reinterpret_cast<const T*>(payload);
-  const bool plain = layout.values == Values::plain;
-  const auto constant = hn::Set(d, *static_cast<const T*>(layout.dictionary));
+  const bool plain = value_bytes != 0;
+  T only_value;
+  std::memcpy(&only_value, &layout.constant, sizeof(T));
+  const auto constant = hn::Set(d, only_value);
 
   HWY_ALIGN T gathered[kMaxWidth * kLanes];
   if (slice.offset_bytes == 1) gather<std::uint8_t>(slice, payload, value_bytes, x, gathered);
@@ -99,12 +100,16 @@ void multiply_as(const CpuTask& task) {
 
   std::size_t next = task.begin;
   for (; next < bundled; next += kBundleSlices) {
-    std::array<T, kBundleSlices> parts{};
+    T total{};
     for (std::size_t part = 0; part < kBundleSlices; ++part) {
       sum_rows(layout, layout.slices[next + part], operands.x, sums);
-      parts[part] = sums[0];
+      total += sums[0];
     }
-    finish_bundle(layout, operands, static_cast<T*>(task.bundle_sums), next, parts.data());
+    if (const std::size_t bundle = next / kBundleSlices; bundle < layout.split_bundle_count) {
+      static_cast<T*>(task.bundle_sums)[bundle] = total;
+    } else {
+      operands.store(layout.slices[next].first_row, total);
+    }
   }
 
   for (; next < task.end; ++next) {
@@ -112,8 +117,8 @@ void multiply_as(const CpuTask& task) {
     sum_rows(layout, slice, operands.x, sums);
     const std::size_t first = slice.first_row;
     if (slice.scattered) {
-      const std::byte* table = layout.payload + slice.position +
-                               slice.row_table_at(stored_bytes(layout.values, sizeof(T)));
+      const std::byte* table =
+          layout.payload + slice.position + slice.row_table_at(layout.value_bytes);
       for (std::size_t i = 0; i < slice.rows; ++i) {
         operands.store(first + std::to_integer<std::size_t>(table[i]), sums[i]);
       }

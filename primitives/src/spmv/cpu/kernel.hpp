@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "spmv/backend.hpp"
-#include "spmv/sliced/layout.hpp"
+#include "spmv/cpu/layout.hpp"
 
 namespace upsweep::detail::sliced {
 
@@ -18,7 +18,7 @@ struct CpuTask {
   std::size_t end;
 };
 
-/// Finishes the task's rows, but for split ones. The values are plain or constant.
+/// Finishes the task's rows, but for split ones.
 void multiply_slices(const CpuTask& task);
 
 }  // namespace upsweep::detail::sliced

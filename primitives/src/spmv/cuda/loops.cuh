@@ -18,6 +18,16 @@ inline constexpr unsigned kLoopThreads = 256;
 
 __device__ inline unsigned lane() { return threadIdx.x % kWarpSize; }
 
+/// Sums each group of `lanes` adjacent lanes, a power of two, in a fixed order.
+template <class T>
+__device__ T sum_groups(T sum, unsigned lanes) {
+#pragma unroll 1
+  for (unsigned distance = 1; distance < lanes; distance *= 2) {
+    sum += __shfl_xor_sync(kFullWarp, sum, distance);
+  }
+  return sum;
+}
+
 /// The calling thread's part of a loop over `length` indices. Warps get adjacent ones.
 template <class Body>
 __device__ void stride_over(std::size_t length, const Body& body) {

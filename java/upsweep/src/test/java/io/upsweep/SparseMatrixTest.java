@@ -90,7 +90,7 @@ class SparseMatrixTest {
     transpose.setValues(x);
     transpose.multiply(x, y);
     assertArrayEquals(new double[] {100, 0, 10}, y.toArray());
-    assertTrue(transpose.layout().startsWith(device.isGpu() ? "" : "slices"));
+    assertTrue(transpose.layout().startsWith(device.isGpu() ? "rows" : "slices"));
     assertTrue(transpose.bytesPerEntry() > 0);
     assertFails(
         IllegalArgumentException.class, "values: holds", () -> transpose.setValues(new int[2]));

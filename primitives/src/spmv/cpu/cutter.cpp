@@ -1,4 +1,4 @@
-#include "spmv/sliced/cutter.hpp"
+#include "spmv/cpu/cutter.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -24,7 +24,7 @@ using Counts = std::array<unsigned, kLanes>;
 constexpr unsigned kSliceCost = 1;
 
 /// A slice without its contents: of the first 1, 2, 4 ... 32 rows, whichever gets most done a step.
-Slice next_slice(Rows rows, unsigned max_width) {
+Slice next_slice(Rows rows) {
   Slice best{};
   unsigned best_work = 0;
   unsigned taken = 0;
@@ -36,7 +36,7 @@ Slice next_slice(Rows rows, unsigned max_width) {
       work += rows[taken].length + 1U;
     }
     const unsigned width = (longest + (1U << shift) - 1) >> shift;
-    if (width > max_width) break;
+    if (width > kMaxWidth) break;
     if (work * (best.width + kSliceCost) < best_work * (width + kSliceCost)) continue;
     best.width = static_cast<std::uint8_t>(width);
     best.rows = static_cast<std::uint8_t>(taken);
@@ -47,10 +47,10 @@ Slice next_slice(Rows rows, unsigned max_width) {
 }
 
 /// The time that `rows` take in this order, in steps.
-std::size_t cost(Rows rows, unsigned max_width) {
+std::size_t cost(Rows rows) {
   std::size_t steps = 0;
   while (!rows.empty()) {
-    const Slice slice = next_slice(rows, max_width);
+    const Slice slice = next_slice(rows);
     steps += slice.width + kSliceCost;
     rows = rows.subspan(slice.rows);
   }
@@ -58,8 +58,8 @@ std::size_t cost(Rows rows, unsigned max_width) {
 }
 
 /// Rows of like length waste fewer lanes, but neighbours read like columns: sorting must earn it.
-void sort_if_worthwhile(std::span<Row> rows, unsigned max_width) {
-  const auto worthwhile = [as_given = cost(rows, max_width)](std::size_t sorted) {
+void sort_if_worthwhile(std::span<Row> rows) {
+  const auto worthwhile = [as_given = cost(rows)](std::size_t sorted) {
     return 6 * sorted < 5 * as_given;
   };
   std::size_t entries = 0;
@@ -67,7 +67,7 @@ void sort_if_worthwhile(std::span<Row> rows, unsigned max_width) {
   if (!worthwhile((entries + rows.size()) / kLanes)) return;
   std::vector<Row> sorted(rows.begin(), rows.end());
   std::ranges::stable_sort(sorted, std::greater(), &Row::length);
-  if (worthwhile(cost(sorted, max_width))) std::ranges::copy(sorted, rows.begin());
+  if (worthwhile(cost(sorted))) std::ranges::copy(sorted, rows.begin());
 }
 
 /// Gives a row's entries to the lanes of the slice's row `index`, in turn.
@@ -81,9 +81,9 @@ void deal(std::size_t begin, std::size_t length, unsigned index, Draft& draft, C
 }
 
 /// Makes each step one diagonal, if the entries lie on few of them, as a stencil's do.
-bool try_diagonals(const Csr& matrix, unsigned max_width, const Counts& counts, Draft& draft) {
+bool try_diagonals(const Csr& matrix, const Counts& counts, Draft& draft) {
   constexpr std::int64_t kNone = std::numeric_limits<std::int64_t>::max();
-  const unsigned limit = std::min(max_width, draft.slice.width + (draft.slice.width / 4U));
+  const unsigned limit = std::min(kMaxWidth, draft.slice.width + (draft.slice.width / 4U));
   Counts taken{};
   const auto next_base = [&](unsigned lane) {
     if (taken[lane] == counts[lane]) return kNone;
@@ -133,7 +133,7 @@ void use_offsets(const Csr& matrix, const Counts& counts, Draft& draft) {
 
 }  // namespace
 
-Cutter::Cutter(const Csr& matrix, unsigned max_width) : matrix_(matrix), max_width_(max_width) {
+Cutter::Cutter(const Csr& matrix) : matrix_(matrix) {
   std::vector<Bundle> whole_rows;
   for (std::uint32_t row = 0; row < matrix.rows; ++row) {
     if (!is_long(row)) continue;
@@ -163,7 +163,7 @@ void Cutter::cut(std::size_t piece, const Visitor& visit) const {
 }
 
 bool Cutter::is_long(std::size_t row) const {
-  return length(row) > std::size_t{kLanes} * max_width_;
+  return length(row) > std::size_t{kLanes} * kMaxWidth;
 }
 
 void Cutter::cut_bundle(const Bundle& bundle, const Visitor& visit) const {
@@ -191,10 +191,10 @@ void Cutter::cut_window(std::size_t first_row, const Visitor& visit) const {
     window[count++] = {static_cast<std::uint16_t>(length(first_row + i)),
                        static_cast<std::uint8_t>(i)};
   }
-  sort_if_worthwhile({window.data(), count}, max_width_);
+  sort_if_worthwhile({window.data(), count});
 
   for (Rows rows(window.data(), count); !rows.empty();) {
-    Draft draft{.slice = next_slice(rows, max_width_)};
+    Draft draft{.slice = next_slice(rows)};
     Slice& slice = draft.slice;
     Counts counts{};
     for (unsigned i = 0; i < slice.rows; ++i) {
@@ -203,8 +203,7 @@ void Cutter::cut_window(std::size_t first_row, const Visitor& visit) const {
       deal(matrix_.offsets[first_row + rows[i].index], rows[i].length, i, draft, counts);
     }
     slice.first_row = static_cast<std::uint32_t>(first_row + (slice.scattered ? 0 : rows[0].index));
-    if (slice.lane_shift > 0 || slice.scattered ||
-        !try_diagonals(matrix_, max_width_, counts, draft)) {
+    if (slice.lane_shift > 0 || slice.scattered || !try_diagonals(matrix_, counts, draft)) {
       use_offsets(matrix_, counts, draft);
     }
     visit(draft);

@@ -7,8 +7,8 @@
 #include <functional>
 #include <vector>
 
+#include "spmv/cpu/layout.hpp"
 #include "spmv/csr.hpp"
-#include "spmv/sliced/layout.hpp"
 
 namespace upsweep::detail::sliced {
 
@@ -24,8 +24,7 @@ struct Draft {
 /// Divides a matrix into pieces, each a bundle or a window of rows, that threads cut independently.
 class Cutter {
  public:
-  /// Outside bundles, no slice gets more than `max_width` steps.
-  Cutter(const Csr& matrix, unsigned max_width);
+  explicit Cutter(const Csr& matrix);
 
   [[nodiscard]] std::size_t pieces() const;
   [[nodiscard]] std::size_t bundles() const { return bundles_.size(); }
@@ -50,7 +49,6 @@ class Cutter {
   void cut_window(std::size_t first_row, const Visitor& visit) const;
 
   const Csr& matrix_;
-  unsigned max_width_;
   std::vector<Bundle> bundles_;
   std::vector<SplitRow> split_rows_;
 };

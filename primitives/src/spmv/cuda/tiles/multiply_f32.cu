@@ -1,0 +1,7 @@
+#include "spmv/cuda/tiles/multiply.cuh"
+
+namespace upsweep::detail::tiles {
+
+template Kernel<float> kernel_for(ValueCoding);
+
+}  // namespace upsweep::detail::tiles

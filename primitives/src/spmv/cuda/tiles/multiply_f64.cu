@@ -1,0 +1,7 @@
+#include "spmv/cuda/tiles/multiply.cuh"
+
+namespace upsweep::detail::tiles {
+
+template Kernel<double> kernel_for(ValueCoding);
+
+}  // namespace upsweep::detail::tiles

@@ -1,0 +1,169 @@
+#include <algorithm>
+
+#include "runtime/message.hpp"
+#include "runtime/scratch.hpp"
+#include "spmv/cuda/layouts.hpp"
+#include "spmv/cuda/tiles/pattern.cuh"
+#include "spmv/cuda/tiles/product.cuh"
+
+namespace upsweep::detail {
+namespace tiles {
+namespace {
+
+template <class T>
+__global__ void gather_hot(const std::uint32_t* columns, unsigned count, const T* x, T* hot_x) {
+  stride_over(count, [&](std::size_t i) { hot_x[i] = x[columns[i]]; });
+}
+
+/// A warp finishes the first row of a panel, with the tails of the panels before it, back to the
+/// first that ends a row.
+template <class T>
+__global__ void finish_panels(const Edges<T>* edges, unsigned panels, const Operands<T> operands) {
+  stride_over(std::size_t{panels} * kWarpSize, [&](std::size_t i) {
+    const int panel = static_cast<int>(i / kWarpSize);
+    const Edges<T> own = edges[panel];
+    T sum{};
+    for (int from = panel - 1 - static_cast<int>(lane());; from -= kWarpSize) {
+      const Edges<T> earlier = from >= 0 ? edges[from] : Edges<T>{};
+      if (own.row == kNoRow) return;
+      const unsigned ending = __ballot_sync(kFullWarp, earlier.row != kNoRow);
+      if ((ending & ((1U << lane()) - 1)) == 0) sum += earlier.tail;
+      if (ending != 0) break;
+    }
+    sum = sum_groups(sum, kWarpSize);
+    if (lane() == 0) operands.store(own.row, sum + own.head);
+  });
+}
+
+template <class T>
+class Backend final : public SpmvBackend {
+ public:
+  Backend(CudaQueue& queue, const Csr& matrix, const ValueChoice& choice)
+      : outline_(matrix.outline()),
+        pattern_(queue, matrix,
+                 choice.coding == ValueCoding::plain || choice.coding == ValueCoding::narrowed),
+        scratch_(queue, Type::u8, Room(pattern_, nullptr).bytes) {
+    constexpr std::size_t kMostSweptRows = 1 << 14;
+    shape_.blocks = std::max<std::size_t>(
+        pattern_.panels(), matrix.empty_rows > 0 ? ceil_div(matrix.rows, kMostSweptRows) : 0);
+    swept_rows_ = round_up(ceil_div(matrix.rows, shape_.blocks), kWarpSize);
+    store_anew(queue, matrix.values.data, choice);
+  }
+
+  void multiply(Queue& any_queue, const AnyOperands& any_operands) const override {
+    CudaQueue& queue = as_cuda(any_queue);
+    const WindowView& windows = pattern_.windows().view;
+    const Operands<T> operands = any_operands.as<T>();
+    // Forks multiply at the same time, so only the matrix's own queue may use its scratch.
+    const ConstSpan own = scratch_.span();
+    const Room room(pattern_, own.owner == &queue ? const_cast<void*>(own.data)
+                                                  : queue.shared_scratch(own.length));
+    if (windows.hot > 0) {
+      launch(queue, gather_hot<T>, loop_shape(queue, windows.hot), windows.hot_columns, windows.hot,
+             operands.x, room.hot_x);
+    }
+    launch(queue, kernel_, shape_,
+           Product<T>{pattern_.format(), windows, shared_, source_, values_.word<T>(0), operands,
+                      static_cast<unsigned>(outline_.columns), swept_rows_, room.hot_x,
+                      room.panel_edges});
+    launch(queue, finish_panels<T>, loop_shape(queue, std::size_t{pattern_.panels()} * kWarpSize),
+           room.panel_edges, pattern_.panels(), operands);
+  }
+
+  void get_columns(Queue& queue, std::uint32_t* columns) const override {
+    pattern_.get_columns(queue, columns);
+  }
+
+  void get_values(Queue& queue, void* values) const override {
+    values_.get_in_order(queue, values, outline_.entries);
+  }
+
+  void set_values(Queue& queue, const void* values) override {
+    if (values_.coding() == ValueCoding::plain) {
+      values_.put_in_order(queue, values, outline_.entries);
+    } else {
+      store_anew(as_cuda(queue), values,
+                 ValueChoice::of(queue, {values, outline_.entries, type_of<T>}));
+    }
+  }
+
+  [[nodiscard]] std::string describe() const override {
+    return message(pattern_.describe(), ", ", values_.describe());
+  }
+
+  [[nodiscard]] std::size_t bytes() const override { return pattern_.bytes() + values_.bytes(); }
+
+ private:
+  /// What one multiply writes besides y.
+  struct Room {
+    Room(const Pattern& pattern, void* block) {
+      Carver carver(block);
+      hot_x = carver.take<T>(pattern.windows().view.hot);
+      panel_edges = carver.take<Edges<T>>(pattern.panels());
+      bytes = carver.bytes();
+    }
+
+    T* hot_x;
+    Edges<T>* panel_edges;
+    std::size_t bytes;
+  };
+
+  /// Chooses the warps of a block, and lays out their shared memory. Neither changes a result.
+  void fit(const Gpu& gpu) {
+    const Windows& windows = pattern_.windows();
+    const Census& census = pattern_.census();
+    const unsigned panel_tiles = windows.view.panel_tiles;
+    shared_.workspace_bytes = round_up(
+        std::max<std::size_t>({census.most_rows * sizeof(T), census.most_run_sectors * kSector, 1}),
+        sizeof(uint4));
+    const std::size_t edge_bytes = round_up(panel_tiles * sizeof(Edges<T>), sizeof(uint4));
+    source_ = values_.source(0);
+    shared_.dictionary = windows.shared_bytes;
+    shared_.edges = shared_.dictionary + values_.shared_bytes(source_);
+    shared_.workspaces = shared_.edges + edge_bytes;
+    const auto bytes = [&](unsigned warps) {
+      return shared_.workspaces + (warps * shared_.workspace_bytes);
+    };
+    // Small blocks wait less at their barriers, but large windows leave room for only a few.
+    unsigned warps = 8;
+    if (windows.view.hot > 0) warps = 16;
+    if (windows.owners > 0 && windows.shared_bytes <= 16 * kKiB) warps = 4;
+    warps = std::min(warps, panel_tiles);
+    while (warps > 1 && bytes(warps) > gpu.shared_bytes_per_block) warps /= 2;
+    shape_.threads = warps * kWarpSize;
+    shape_.shared_bytes = bytes(warps);
+  }
+
+  void store_anew(CudaQueue& queue, const void* values, const ValueChoice& choice) {
+    const Kernel<T> kernel = kernel_for<T>(choice.coding);
+    // All matrices share the limit, so each asks for the most.
+    allow_shared_memory(kernel, Gpu::of(queue.gpu().ordinal).shared_bytes_per_block);
+    values_ = ValueStore(queue, type_of<T>, choice, kLaneEntries, pattern_.format().count,
+                         outline_.entries / kTileEntries);
+    kernel_ = kernel;
+    fit(queue.gpu());
+    values_.put_in_order(queue, values, outline_.entries);
+  }
+
+  Outline outline_;
+  Pattern pattern_;
+  Array scratch_;
+  ValueStore values_;
+  ValueSource source_{};
+  SharedPlaces shared_{};
+  Shape shape_;
+  unsigned swept_rows_ = 0;
+  Kernel<T> kernel_ = nullptr;
+};
+
+}  // namespace
+}  // namespace tiles
+
+std::unique_ptr<SpmvBackend> plan_tiles(CudaQueue& queue, const Csr& matrix) {
+  return with_matrix_type(matrix.values.type, [&]<class T>() -> std::unique_ptr<SpmvBackend> {
+    return std::make_unique<tiles::Backend<T>>(queue, matrix,
+                                               ValueChoice::of(queue, matrix.values));
+  });
+}
+
+}  // namespace upsweep::detail

@@ -1,0 +1,57 @@
+// The arguments of the kernel that multiplies tiles.
+#pragma once
+
+#include <cstdint>
+
+#include "spmv/backend.hpp"
+#include "spmv/cuda/tiles/format.cuh"
+#include "spmv/cuda/tiles/windows.hpp"
+#include "spmv/cuda/values.cuh"
+
+namespace upsweep::detail::tiles {
+
+inline constexpr std::uint32_t kNoRow = ~0U;
+
+/// What a tile or a panel has of the rows that it may share with others.
+template <class T>
+struct Edges {
+  /// Its part of `row`.
+  T head;
+  /// What comes after the last row that ends in it.
+  T tail;
+  /// The first row that ends in it, or kNoRow.
+  std::uint32_t row;
+};
+
+/// Where things are in shared memory, in bytes. The window comes first.
+struct SharedPlaces {
+  unsigned dictionary;
+  unsigned edges;
+  unsigned workspaces;
+  unsigned workspace_bytes;
+};
+
+template <class T>
+struct Product {
+  Format format;
+  WindowView windows;
+  SharedPlaces shared;
+  ValueSource values;
+  T constant;
+  Operands<T> operands;
+  unsigned columns;
+  /// A block also finishes this many rows, if they are empty.
+  unsigned swept_rows;
+  /// The elements of x for the hot columns.
+  const T* hot_x;
+  /// For a second kernel, which finishes each panel's first row.
+  Edges<T>* panel_edges;
+};
+
+template <class T>
+using Kernel = void (*)(Product<T>);
+
+template <class T>
+Kernel<T> kernel_for(ValueCoding coding);
+
+}  // namespace upsweep::detail::tiles
