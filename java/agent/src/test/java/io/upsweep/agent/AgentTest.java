@@ -71,6 +71,11 @@ class AgentTest {
     output = run(Loops.class, List.of(AGENT + "=always,report,inexact-math"));
     assertEquals(expected, output.out);
     output.assertSites(1, "Loops.inexact", taken);
+
+    // Beside a GPU, the agent now runs them on the JDK's threads, to time them.
+    output = run(Loops.class, List.of(AGENT + "=report"));
+    assertEquals(expected, output.out);
+    output.assertSites(2, "Loops.fails", "1 left to the JDK");
   }
 
   @Test

@@ -82,7 +82,7 @@ final class ArrayCalls {
   private String load(long callNanos) {
     if (always || callNanos >= LOADING_NANOS) {
       loading.run();
-    } else if (jdkNanos.addAndGet(callNanos) < LOADING_NANOS) {
+    } else if (jdkNanos.addAndGet(callNanos) < LOADING_NANOS && !Natives.areLoaded()) {
       return "too little work so far to pay for loading Upsweep";
     }
     return loading.poll()

@@ -104,7 +104,12 @@ final class LoopSite {
       }
       boolean isFinal = reason.equals(FAILED) || gpu.refusal() != null;
       int end = isFinal ? rest.to() : (int) Math.min(rest.from() + slice, rest.to());
-      sum += timeOnJdk(rest.over(rest.from(), end));
+      try {
+        sum += timeOnJdk(rest.over(rest.from(), end));
+      } catch (RuntimeException | Error ofTheProgram) {
+        report.left(site, reason);
+        throw ofTheProgram;
+      }
       slice *= nanosEach * slice < SLICE ? 2 : 1;
       rest = rest.over(end, rest.to());
     }
