@@ -1,7 +1,6 @@
 package io.upsweep.agent;
 
 import java.util.function.IntConsumer;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -35,21 +34,14 @@ public record Loop(
       case SUM_INTS -> indices.map((IntUnaryOperator) function).sum();
       case SUM_INTS_AS_LONGS -> indices.map((IntUnaryOperator) function).asLongStream().sum();
       case SUM_LONGS -> indices.mapToLong((IntToLongFunction) function).sum();
+      case FOR_EACH -> {
+        indices.forEach((IntConsumer) function);
+        yield 0;
+      }
       default -> {
-        indices.forEach(body());
+        SetRange.run(this);
         yield 0;
       }
     };
-  }
-
-  private IntConsumer body() {
-    if (target instanceof int[] ints && function instanceof IntUnaryOperator f) {
-      return i -> ints[i] = f.applyAsInt(i);
-    } else if (target instanceof long[] longs && function instanceof IntToLongFunction f) {
-      return i -> longs[i] = f.applyAsLong(i);
-    } else if (target instanceof double[] doubles && function instanceof IntToDoubleFunction f) {
-      return i -> doubles[i] = f.applyAsDouble(i);
-    }
-    return (IntConsumer) function;
   }
 }
