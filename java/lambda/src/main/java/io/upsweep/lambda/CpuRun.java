@@ -22,7 +22,7 @@ final class CpuRun {
   private final Job job;
   private final Serial serial;
   private final Core.Session session;
-  private final int threads;
+  private final int threads = Crew.threads();
   private final int chunk;
   private final int chunks;
 
@@ -30,7 +30,6 @@ final class CpuRun {
     this.job = job;
     this.serial = job.owner().serial();
     this.session = session;
-    this.threads = job.owner().isInInitializer() ? 1 : Crew.threads();
     int fewest = job.operator() == null ? chunksToBalance() : MIN_CHUNKS_OF_FOLD;
     long wanted = Math.max(fewest, Math.min(MAX_CHUNKS, job.count() / USUAL_CHUNK));
     this.chunk = (int) Math.min(MAX_CHUNK, (job.count() - 1) / wanted + 1);
@@ -78,7 +77,7 @@ final class CpuRun {
 
   private void forChunks(int count, IntConsumer task) {
     boolean seemsShort = expectedNanos() < Crew.WAKING_NANOS;
-    long nanos = Crew.run(session, threads, count, seemsShort, task);
+    long nanos = Crew.run(session, job.owner(), threads, count, seemsShort, task);
     if (nanos >= 0) {
       job.owner().nanosEach = (float) nanos / job.count();
     }

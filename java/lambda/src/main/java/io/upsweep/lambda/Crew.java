@@ -20,6 +20,7 @@ final class Crew {
   private static final long SPIN_NANOS = 50_000;
 
   private final Core.Session session;
+  private final LambdaClass lambda;
   private final int tasks;
   private final IntConsumer task;
   private final AtomicInteger next = new AtomicInteger();
@@ -30,8 +31,9 @@ final class Crew {
   private Throwable failure;
   private long nanosAlone = -1;
 
-  private Crew(Core.Session session, int threads, int tasks, IntConsumer task) {
+  private Crew(Core.Session session, LambdaClass lambda, int threads, int tasks, IntConsumer task) {
     this.session = session;
+    this.lambda = lambda;
     this.vacancies = new AtomicInteger(threads - 1);
     this.tasks = tasks;
     this.task = task;
@@ -44,10 +46,15 @@ final class Crew {
    * @return about how many nanoseconds all tasks would take one thread, or -1 if it is not known
    */
   static long run(
-      Core.Session session, int threads, int tasks, boolean seemsShort, IntConsumer task) {
-    Crew crew = new Crew(session, threads, tasks, task);
+      Core.Session session,
+      LambdaClass lambda,
+      int threads,
+      int tasks,
+      boolean seemsShort,
+      IntConsumer task) {
+    Crew crew = new Crew(session, lambda, threads, tasks, task);
     if (!seemsShort) {
-      crew.callHelpers();
+      crew.callFirstHelpers();
     }
     session.take(() -> crew.lead(seemsShort));
     crew.await();
@@ -69,6 +76,12 @@ final class Crew {
     throw (T) thrown;
   }
 
+  private void callFirstHelpers() {
+    if (!lambda.isInInitializer()) {
+      callHelpers();
+    }
+  }
+
   /** Each thread calls two more, so that none spends long on waking the others. */
   private void callHelpers() {
     for (int i = 0; i < 2 && next.get() < tasks - 1 && vacancies.getAndDecrement() > 0; i++) {
@@ -88,7 +101,7 @@ final class Crew {
     while (isAlone && done < tasks) {
       done += work(Math.max(1, done));
       if (System.nanoTime() - start > WAKING_NANOS) {
-        callHelpers();
+        callFirstHelpers();
         break;
       }
     }

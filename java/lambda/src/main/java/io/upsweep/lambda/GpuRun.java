@@ -11,8 +11,8 @@ import java.util.function.Function;
 final class GpuRun {
   final Object[] values;
 
-  /** If so, only the JVM can tell whether and where the loop throws. */
-  final boolean usesNull;
+  /** Why only the JVM can tell what the loop does with these values, or null. */
+  final String obstacle;
 
   final HeapCopies heap;
   private final Program program;
@@ -22,19 +22,26 @@ final class GpuRun {
   GpuRun(Program program, Object[] captured, long from, long to) {
     Input[] inputs = program.inputs;
     HeapCopies copies = HeapCopies.NONE;
-    boolean anyNull = false;
+    String found =
+        program.initializeClasses() ? null : "a class that the lambda uses fails to initialise";
     values = new Object[inputs.length];
-    for (int i = 0; i < inputs.length; i++) {
+    for (int i = 0; i < inputs.length && found == null; i++) {
       values[i] = inputs[i].read(captured);
       if (values[i] == null) {
-        anyNull = true;
+        found = "something that the lambda uses is null";
+      } else if (inputs[i].kind == Kind.OBJECT) {
+        String method = inputs[i].overriddenBy(values[i]);
+        found =
+            method == null
+                ? null
+                : "the lambda calls " + method + " on an object that overrides it";
       } else if (inputs[i].kind == Kind.HEAP_ARRAY || inputs[i].kind == Kind.ROWS) {
         copies = copies != HeapCopies.NONE ? copies : new HeapCopies(from, to);
         copies.add(values[i], inputs[i]);
       }
     }
     this.program = program;
-    this.usesNull = anyNull;
+    this.obstacle = found;
     this.heap = copies;
   }
 

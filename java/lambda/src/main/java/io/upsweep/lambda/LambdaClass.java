@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 
@@ -28,6 +29,9 @@ final class LambdaClass {
 
   private final boolean isOpen;
 
+  /** If so, each call may run the code of another class. */
+  private final boolean capturesInterface;
+
   /** What an iteration last took on the CPU. It steers the threads, and never a result. */
   float nanosEach = Float.POSITIVE_INFINITY;
 
@@ -36,12 +40,17 @@ final class LambdaClass {
 
   private LambdaClass(Class<?> type) {
     Method found = null;
+    boolean anyInterface = false;
     if (type.isHidden()) {
+      for (Field captured : type.getDeclaredFields()) {
+        anyInterface |= captured.getType().isInterface();
+      }
       for (Method method : type.getDeclaredMethods()) {
         found = method.getName().equals("writeReplace") ? method : found;
       }
     }
     writeReplace = found;
+    capturesInterface = anyInterface;
     isOpen = found == null || found.trySetAccessible();
   }
 
@@ -81,10 +90,11 @@ final class LambdaClass {
 
   /**
    * Returns whether the caller may be initialising a class. Other threads would then wait for that
-   * class, and the caller for them. The look at the stack ends with the first call that is not.
+   * class, and the caller for them. The look at the stack ends with the first call that is not,
+   * unless the lambda passes its work on to whatever its caller gave it.
    */
   boolean isInInitializer() {
-    if (!hasRunOutsideInitializers) {
+    if (!hasRunOutsideInitializers || capturesInterface) {
       for (StackTraceElement frame : new Throwable().getStackTrace()) {
         if (frame.getMethodName().equals("<clinit>")) {
           return true;

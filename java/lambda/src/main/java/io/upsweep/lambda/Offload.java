@@ -113,14 +113,15 @@ public final class Offload {
    *
    * @param target the array of a SET shape, else null
    * @return the sum, or 0 if the shape has none; empty, with nothing changed, if an iteration
-   *     throws, something is null, or two names for one array make iterations depend on each other
+   *     throws, something is null or overridden, or two names for one array make iterations depend
+   *     on each other
    */
   public OptionalLong run(Device gpu, Object[] captured, Object target, int from, int to) {
     if (from >= to) {
       return OptionalLong.of(0);
     }
     GpuRun run = bind(captured, target, from, to);
-    if (run.usesNull || run.heap.mayShareElements() || !run.heap.takeRows()) {
+    if (run.obstacle != null || run.heap.mayShareElements() || !run.heap.takeRows()) {
       return OptionalLong.empty();
     }
     Class<?> sum = program.recipe.value();

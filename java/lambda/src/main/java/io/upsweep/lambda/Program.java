@@ -24,6 +24,7 @@ final class Program {
   final int parameters;
 
   private volatile Kernel[] kernels;
+  private volatile boolean areClassesReady;
   private Range latest;
 
   private record Range(long from, long to, int columns, Launch[] launches) {}
@@ -57,6 +58,21 @@ final class Program {
               .toArray(new Kernel[0]);
     }
     return kernels;
+  }
+
+  /** Runs the static initializers that the JVM would, and returns whether none has failed. */
+  boolean initializeClasses() {
+    if (!areClassesReady) {
+      try {
+        for (Class<?> type : translation.classes()) {
+          Class.forName(type.getName(), true, type.getClassLoader());
+        }
+      } catch (ClassNotFoundException | LinkageError failure) {
+        return false;
+      }
+      areClassesReady = true;
+    }
+    return true;
   }
 
   /** Most calls have the range of the one before. */

@@ -85,8 +85,8 @@ final class Router implements ToLongFunction<Job> {
       throw new ToCpu("the loop is inside one that runs on the CPU");
     }
     GpuRun run = new GpuRun(program, job.captured(program), job.from(), job.to());
-    if (run.usesNull) {
-      throw new ToCpu("something that the lambda uses is null");
+    if (run.obstacle != null) {
+      throw new ToCpu(run.obstacle);
     }
     Device device = deviceFor(run.values);
     Launch[] launches = program.launchesFor(job);

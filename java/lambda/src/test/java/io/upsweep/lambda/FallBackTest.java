@@ -52,7 +52,7 @@ class FallBackTest {
     Explanation why = Parallel.explain(() -> AUTO.forEach(1, body));
     assertEquals(5, out[0]);
     assertFalse(why.ranOnGpu());
-    assertEquals("the lambda calls List.get, which is not static, private or final", why.reason());
+    assertEquals("the lambda calls List.get, which is abstract or an interface's", why.reason());
     assertEquals(line, why.where().orElseThrow().getLineNumber());
     assertTrue(why.toString().endsWith("(FallBackTest.java:" + line + ")"), why.toString());
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.upsweep.Device;
 import io.upsweep.DeviceArray;
 import io.upsweep.HostArray;
+import io.upsweep.Kernel;
 import io.upsweep.LongArray;
 import io.upsweep.internal.Core;
 import java.io.ByteArrayOutputStream;
@@ -30,6 +31,9 @@ import java.util.concurrent.ConcurrentHashMap;
 final class HostCpp {
   private static final Map<String, Path> EXECUTABLES = new ConcurrentHashMap<>();
 
+  /** Turns with each launch, as on a GPU, so that a repeated call runs both ways. */
+  private static boolean isBackward;
+
   /** In the order in which the process gets them. */
   private final List<DeviceArray> arrays = new ArrayList<>();
 
@@ -49,7 +53,7 @@ final class HostCpp {
       throw new AssertionError(program.refusal.sentence());
     }
     GpuRun run = new GpuRun(program, job.captured(program), job.from(), job.to());
-    assertTrue(!run.usesNull && run.heap.takeRows());
+    assertTrue(run.obstacle == null && run.heap.takeRows());
     return run.runWith(cpu, false, inputs -> new HostCpp(cpu).launch(program, job, inputs))
         .conclude(job);
   }
@@ -61,7 +65,7 @@ final class HostCpp {
     try {
       write(launchText, launches.length);
       for (Launch launch : launches) {
-        boolean isBackward = job.count() % 2 == launch.kernel();
+        isBackward = !isBackward;
         Object[] arguments = launch.arguments(scratch, report, isBackward, inputs);
         write(launchText, launch.kernel(), launch.across(), launch.down(), launch.layers());
         write(
@@ -133,6 +137,9 @@ final class HostCpp {
     Path known = EXECUTABLES.get(source);
     if (known != null) {
       return known;
+    }
+    if (Kernel.compilerProblem().isEmpty()) {
+      program.kernels(); // NVRTC must take it too.
     }
     Path executable = Files.createTempFile("lambda-", "");
     executable.toFile().deleteOnExit();

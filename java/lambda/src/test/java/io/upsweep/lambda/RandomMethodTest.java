@@ -149,7 +149,8 @@ class RandomMethodTest {
         .formatted(cases, all);
   }
 
-  private static void compile(String source, Path folder) throws Exception {
+  /** Compiles a class named Generated. */
+  static void compile(String source, Path folder) throws Exception {
     Path file = Files.writeString(folder.resolve("Generated.java"), source);
     String[] options = {
       "-nowarn", "-proc:none", "-cp", System.getProperty("java.class.path"), file.toString()

@@ -30,7 +30,10 @@ final class Accesses {
 
   void field(FieldInsnNode access) {
     switch (access.getOpcode()) {
-      case Opcodes.GETSTATIC -> body.result(0, unit.valueOf(flow.staticField(access)));
+      case Opcodes.GETSTATIC -> {
+        unit.classes.add(flow.code.field(access).getDeclaringClass());
+        body.result(0, unit.valueOf(flow.staticField(access)));
+      }
       case Opcodes.GETFIELD -> {
         for (Input holder : origins(0)) {
           String value = unit.valueOf(holder.field(flow.code.field(access)));

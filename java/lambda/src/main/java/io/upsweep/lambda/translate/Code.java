@@ -3,6 +3,7 @@ package io.upsweep.lambda.translate;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.ClassReader;
@@ -31,6 +32,7 @@ final class Code extends ClassVisitor {
   private MethodNode method;
   private String sourceFile;
   private boolean isFinalClass;
+  private boolean isOverridable;
 
   private Code(Class<?> owner, String name, String descriptor, boolean isGlue) {
     super(Opcodes.ASM9);
@@ -49,6 +51,31 @@ final class Code extends ClassVisitor {
 
   MethodNode method() {
     return method;
+  }
+
+  Class<?> owner() {
+    return owner;
+  }
+
+  /** Whether the call that led here would reach another method in a subclass that has one. */
+  boolean isOverridable() {
+    return isOverridable;
+  }
+
+  /** Returns whether a subclass of the owner has, or may have, a method in this one's place. */
+  boolean isOverriddenIn(Class<?> subclass) {
+    try {
+      for (Class<?> type = subclass; type != owner; type = type.getSuperclass()) {
+        for (Method own : type.getDeclaredMethods()) {
+          if (own.getName().equals(name) && Type.getMethodDescriptor(own).equals(descriptor)) {
+            return true;
+          }
+        }
+      }
+      return false;
+    } catch (LinkageError missingClass) {
+      return true;
+    }
   }
 
   String ownerName() {
@@ -97,7 +124,7 @@ final class Code extends ClassVisitor {
     }
   }
 
-  /** Returns the one method that a call can reach. */
+  /** Returns the method that a call reaches, unless it {@link #isOverridable} and overridden. */
   Code target(MethodInsnNode call) {
     Class<?> named = resolve(call.owner);
     String label = "calls " + named.getSimpleName() + "." + call.name;
@@ -113,18 +140,25 @@ final class Code extends ClassVisitor {
       if (code.is(Opcodes.ACC_NATIVE | Opcodes.ACC_SYNCHRONIZED)) {
         throw new Untranslatable(label + ", which is native or synchronized");
       }
-      if (!code.is(Opcodes.ACC_ABSTRACT)
-          && (isBound || code.is(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL))) {
-        code.simplify();
-        return code;
+      code.isOverridable = !isBound && !code.is(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL);
+      if (code.is(Opcodes.ACC_ABSTRACT) || code.isOverridable && type.isInterface()) {
+        break;
       }
-      break;
+      code.simplify();
+      return code;
     }
-    throw new Untranslatable(label + ", which is not static, private or final");
+    throw new Untranslatable(
+        named.isArray() ? "makes an array" : label + ", which is abstract or an interface's");
   }
 
   Field field(FieldInsnNode access) {
-    Field field = findField(resolve(access.owner), access.name);
+    Field field;
+    try {
+      field = findField(resolve(access.owner), access.name);
+    } catch (LinkageError missing) {
+      throw new Untranslatable(
+          "reads an object with a field whose class does not load: " + missing);
+    }
     if (field == null || !field.trySetAccessible()) {
       throw new Untranslatable(
           "reads the field " + access.name + ", whose package is not open to Upsweep");

@@ -56,6 +56,9 @@ record Formula(String pattern, int operands, int cost, boolean isExact) implemen
       instructions("$0 " + comparisons[i] + " $1", 1, IF_ICMPEQ + i);
     }
     INSTRUCTIONS.put(GOTO, new Formula("true", 0, 0, true));
+    // Every reference is an input, and a loop with one that is null runs on the CPU.
+    instructions("false", 0, IFNULL);
+    instructions("true", 0, IFNONNULL);
 
     for (String math : new String[] {"Math.", "StrictMath."}) {
       for (String type : new String[] {"F", "D"}) {

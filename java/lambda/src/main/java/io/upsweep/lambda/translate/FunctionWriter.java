@@ -155,7 +155,7 @@ final class FunctionWriter implements Opcodes {
           case NEWARRAY, ANEWARRAY, MULTIANEWARRAY -> "makes an array";
           case AASTORE -> "assigns to an array of objects or of arrays";
           case INVOKEDYNAMIC -> "joins strings, makes a lambda or switches on a type";
-          case ACONST_NULL, IFNULL, IFNONNULL -> "uses null";
+          case ACONST_NULL -> "uses null";
           case IF_ACMPEQ, IF_ACMPNE -> "compares references";
           case CHECKCAST, INSTANCEOF -> "tests the class of an object";
           case ATHROW -> "throws an exception that it did not just make";
@@ -252,10 +252,17 @@ final class FunctionWriter implements Opcodes {
     for (int depth = count - 1; depth >= 0; depth--) {
       arguments.add(body.operand(depth));
     }
-    if (call.getOpcode() != INVOKESTATIC) {
-      accesses.origins(count - 1);
+    Flow helper = flow.into(call, arguments);
+    if (call.getOpcode() == INVOKESTATIC) {
+      unit.classes.add(helper.code.owner());
+    } else {
+      for (Input receiver : accesses.origins(count - 1)) {
+        if (helper.code.isOverridable()) {
+          receiver.noteOverridableCall(helper.code);
+        }
+      }
     }
-    String function = new FunctionWriter(unit, flow.into(call, arguments), body.repeats()).write();
+    String function = new FunctionWriter(unit, helper, body.repeats()).write();
     List<String> names = body.top(count);
     names.add(0, "it");
     String invocation = function + "(" + String.join(", ", names) + ")";

@@ -2,7 +2,9 @@ package io.upsweep.lambda.translate;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.Type;
 
@@ -48,6 +50,7 @@ public final class Input {
   private final int capture;
   private final int depth;
   private final Map<Field, Input> fields = new HashMap<>();
+  private final List<Code> overridableCalls = new ArrayList<>();
   final Type type;
 
   public final Kind kind;
@@ -56,6 +59,10 @@ public final class Input {
   int number = -1;
 
   private Input row;
+
+  /** The latest class that was found to override none of the calls. */
+  private volatile Class<?> checkedClass;
+
   private boolean isRead;
   private boolean isWritten;
   private boolean isReachedElsewhere;
@@ -127,6 +134,19 @@ public final class Input {
     }
   }
 
+  /** Returns the name of a method that was translated but that this value overrides, or null. */
+  public String overriddenBy(Object value) {
+    if (value.getClass() != checkedClass) {
+      for (Code method : overridableCalls) {
+        if (method.isOverriddenIn(value.getClass())) {
+          return method.owner().getSimpleName() + "." + method.method().name;
+        }
+      }
+      checkedClass = value.getClass();
+    }
+    return null;
+  }
+
   /** Returns whether the code may read an element. */
   public boolean isRead() {
     return isRead;
@@ -146,6 +166,10 @@ public final class Input {
     whole().isWritten |= writes;
     whole().isRead |= !writes;
     whole().isReachedElsewhere |= !atLoopIndex;
+  }
+
+  void noteOverridableCall(Code method) {
+    overridableCalls.add(method);
   }
 
   Type elementType() {

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Set;
 import org.objectweb.asm.Type;
 
 /**
@@ -13,6 +14,7 @@ import org.objectweb.asm.Type;
  *
  * @param source complete, with no include
  * @param inputs in the order of the kernels' last parameters
+ * @param classes those that the JVM would initialise on its way, in the order of the code
  * @param sites number {@code k + 1} in a report is {@code sites.get(k)}
  * @param width the neighbouring iterations that one thread runs
  * @param cost a guess at one iteration's simple operations on a CPU
@@ -22,6 +24,7 @@ import org.objectweb.asm.Type;
 public record Translation(
     String source,
     List<Input> inputs,
+    Set<Class<?>> classes,
     List<FaultSite> sites,
     int width,
     double cost,
@@ -76,7 +79,14 @@ public record Translation(
             + unit.functions()
             + kernels(recipe.form());
     return new Translation(
-        source, unit.inputs, unit.sites, width, unit.cost, unit.inexactCall, unit.strayStore);
+        source,
+        unit.inputs,
+        unit.classes,
+        unit.sites,
+        width,
+        unit.cost,
+        unit.inexactCall,
+        unit.strayStore);
   }
 
   private static Glue term(Unit unit, Recipe recipe) {

@@ -20,6 +20,9 @@ final class Unit {
   final List<Input> inputs = new ArrayList<>();
   final List<FaultSite> sites = new ArrayList<>();
 
+  /** Those whose static fields or methods are used. */
+  final Set<Class<?>> classes = new LinkedHashSet<>();
+
   /** Simple operations of a CPU in one iteration. */
   double cost;
 
