@@ -35,6 +35,9 @@ interface Api extends AutoCloseable {
   /** Sorts by the low bits, as unsigned numbers. */
   Prepared sort(int[] keys, int keyBits);
 
+  /** The first half of the array has the keys, and the second their values. */
+  Prepared sortPairs(int[] pairs);
+
   Prepared multiply(Sparsity shape, float[] values, float[] x);
 
   Prepared multiply(Sparsity shape, int[] values, int[] x);

@@ -40,8 +40,13 @@ final class CallCases {
         .add("multi-row scan", CallCases::byRows, "scan-segmented/scan int rows of 1000, ", 20, 26)
         .add("compact", CallCases::compact, "compact/compact int, int flags, 50% of ", 20, 24)
         .add("reduce", CallCases::reduce, "floor/reduce int sum ", 10, 24)
-        .add("sort", CallCases::sort, 10, "floor/sort int uniform 2^10")
-        .add("sort", CallCases::sort, "sort-keys-32/sort int uniform ", 20, 26)
+        .add("sort", sort(Input.UNIFORM), 10, "floor/sort int uniform 2^10")
+        .add("sort", sort(Input.UNIFORM), "sort-small/sort int uniform ", 13, 17)
+        .add("sort", sort(Input.UNIFORM), "sort-keys-32/sort int uniform ", 20, 26)
+        .add("sort zipf", sort(Input.ZIPF), "sort-keys-32/sort int zipf ", 20)
+        .add("sort timestamps", sort(Input.TIMESTAMPS), "sort-keys-32/sort int timestamps ", 20)
+        .add("sort pairs", CallCases::sortPairs, "sort-small/sort int+int uniform ", 15)
+        .add("sort pairs", CallCases::sortPairs, "sort-pairs-32/sort int+int uniform ", 20, 26)
         .add("sort by 16 bits", CallCases::sortByBits, "floor/sort uint 16 bits uniform ", 12, 26)
         .add("spmv float, rows", CallCases::multiplyFloats, 15, "spmv/spmv float 27-point 32^3")
         .add("spmv float, rows", CallCases::multiplyFloats, 21, "spmv/spmv float 27-point 128^3")
@@ -140,9 +145,24 @@ final class CallCases {
     return new Job(api.sum(input), new int[] {Arrays.stream(input).sum()});
   }
 
-  private static Job sort(Api api, int length) {
-    int[] keys = uniform(length);
-    return sorted(api.sort(keys), keys);
+  private static BiFunction<Api, Integer, Job> sort(Input input) {
+    return (api, length) -> {
+      int[] keys = Element.INT.generate(input, length);
+      return sorted(api.sort(keys), keys);
+    };
+  }
+
+  /** The values are the keys' indices, so a stable sort orders by both. */
+  private static Job sortPairs(Api api, int length) {
+    int[] pairs = Arrays.copyOf(uniform(length), 2 * length);
+    long[] joined = new long[length];
+    Arrays.parallelSetAll(joined, i -> (long) pairs[i] << Integer.SIZE | i);
+    Arrays.parallelSetAll(pairs, i -> i < length ? pairs[i] : i - length);
+    Prepared call = api.sortPairs(pairs);
+    Arrays.parallelSort(joined);
+    Arrays.parallelSetAll(
+        pairs, i -> (int) (i < length ? joined[i] >> Integer.SIZE : joined[i - length]));
+    return new Job(call, pairs);
   }
 
   /** CUDPP's keyBits is a promise that the higher bits are zero. */

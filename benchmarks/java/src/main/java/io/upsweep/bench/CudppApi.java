@@ -80,13 +80,22 @@ final class CudppApi implements Api {
   @Override
   public Prepared sort(int[] keys) {
     CUDPPHandle plan = plan(CUDPP_SORT_RADIX, CUDPP_INT, keys.length, 1);
-    return inPlace(keys, data -> JCudpp.cudppRadixSort(plan, data, null, keys.length));
+    return inPlace(keys, data -> JCudpp.cudppSort(plan, data, null, Integer.SIZE, keys.length));
   }
 
   @Override
   public Prepared sort(int[] keys, int keyBits) {
     CUDPPHandle plan = plan(CUDPP_SORT_RADIX, CUDPP_UINT, keys.length, 1);
     return inPlace(keys, data -> JCudpp.cudppSort(plan, data, null, keyBits, keys.length));
+  }
+
+  @Override
+  public Prepared sortPairs(int[] pairs) {
+    int n = pairs.length / 2;
+    CUDPPConfiguration config = configure(CUDPP_SORT_RADIX, CUDPP_INT);
+    config.options = CUDPPOption.CUDPP_OPTION_KEY_VALUE_PAIRS;
+    CUDPPHandle plan = plan(config, n, 1);
+    return inPlace(pairs, keys -> JCudpp.cudppSort(plan, keys, keys.withByteOffset(bytes(n)), n));
   }
 
   @Override
@@ -141,8 +150,12 @@ final class CudppApi implements Api {
   }
 
   private CUDPPHandle plan(int algorithm, int datatype, int length, int rows) {
+    return plan(configure(algorithm, datatype), length, rows);
+  }
+
+  private CUDPPHandle plan(CUDPPConfiguration config, int length, int rows) {
     CUDPPHandle plan = new CUDPPHandle();
-    JCudpp.cudppPlan(plan, configure(algorithm, datatype), length, rows, rows > 1 ? length : 0);
+    JCudpp.cudppPlan(plan, config, length, rows, rows > 1 ? length : 0);
     cleanUps.push(() -> JCudpp.cudppDestroyPlan(plan));
     return plan;
   }

@@ -72,6 +72,19 @@ final class TypedApi implements Api {
   }
 
   @Override
+  public Prepared sortPairs(int[] pairs) {
+    int n = pairs.length / 2;
+    SortPlan plan = device.plan(Sort.of(Type.INT, Type.INT), n);
+    IntArray in = device.copyOf(pairs);
+    IntArray out = device.ints(2 * n);
+    IntArray keys = in.slice(0, n);
+    IntArray values = in.slice(n, 2 * n);
+    IntArray sortedKeys = out.slice(0, n);
+    IntArray sortedValues = out.slice(n, 2 * n);
+    return new Prepared(() -> plan.run(keys, values, sortedKeys, sortedValues), out::toArray);
+  }
+
+  @Override
   public Prepared multiply(Sparsity shape, float[] values, float[] x) {
     SparseMatrix matrix = device.csr(x.length, x.length, shape.offsets(), shape.columns(), values);
     return multiply(matrix, device.copyOf(x), device.floats(x.length));
