@@ -11,6 +11,7 @@
 #include "sort/cuda/sample/places.hpp"
 #include "sort/cuda/sample/tasks.hpp"
 #include "sort/inputs.hpp"
+#include "sort/segments.hpp"
 #include "support/arrays.hpp"
 #include "support/device_test.hpp"
 #include "upsweep/recording.hpp"
@@ -88,6 +89,14 @@ class GpuSort : public DeviceTest {
           return narrow;
         }(),
         turn_ + 1);
+  }
+
+  std::uint64_t launches_to_sort(std::size_t length) {
+    Array keys = device.copy_of(random_bits<double>(length, 1));
+    const SortPlan plan(device, {Type::f64}, length);
+    const std::uint64_t before = device.counters().launches;
+    plan.run(keys, keys);
+    return device.counters().launches - before;
   }
 
  private:
@@ -219,13 +228,7 @@ TEST_P(GpuSort, LargeTalliesAtTheirLimits) {
 TEST_P(GpuSort, TakesOneLaunch) {
   if (detail::as_cuda(device.queue()).gpu().architecture != 90)
     GTEST_SKIP() << "only Hopper is sure to run the sample sort";
-  for (const std::size_t length : {100, 10'000, 100'000}) {
-    Array keys = device.copy_of(random_bits<double>(length, 1));
-    const SortPlan plan(device, {Type::f64}, length);
-    const std::uint64_t before = device.counters().launches;
-    plan.run(keys, keys);
-    EXPECT_EQ(device.counters().launches - before, 1);
-  }
+  for (const std::size_t length : {100, 10'000, 100'000}) EXPECT_EQ(launches_to_sort(length), 1);
 }
 
 TEST_P(GpuSort, ARecordedSortReplaysOnNewKeys) {
@@ -254,10 +257,23 @@ TEST_P(GpuSort, ACardWithLessSharedMemoryUsesCub) {
       }
     }
   }
-  Array keys = device.zeros(Type::f32, 100);
-  const std::uint64_t before = device.counters().launches;
-  SortPlan(device, {Type::f32}, 100).run(keys, keys);
-  EXPECT_EQ(device.counters().launches - before, 3) << "encoding, CUB and decoding";
+  EXPECT_EQ(launches_to_sort(100), 1);
+  EXPECT_EQ(launches_to_sort(10'000), 3) << "encoding, CUB and decoding";
+}
+
+TEST_P(GpuSort, LengthsAroundOneBlockOfCub) {
+  detail::as_cuda(device.queue()).cap_shared_memory(64 * detail::kKiB);
+  for (std::size_t turn = 0; const SortConfig& config : kSegmentedConfigs) {
+    const bool wide = size_of(config.key_type) == 8 || config.value_bytes == 8;
+    const std::size_t block = wide ? 2304 : 4352;
+    for (const std::size_t length : {std::size_t{2}, std::size_t{300}, block, block + 1}) {
+      for (const Placement placement : {Placement::separate, Placement::in_place}) {
+        ++turn;
+        check_sort(device, config, make_keys("special", config.key_type, length, turn), placement,
+                   turn % 3);
+      }
+    }
+  }
 }
 
 TEST_P(GpuSort, LargeInputOfMoreThanTwoToThe32Ints) {

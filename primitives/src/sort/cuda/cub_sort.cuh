@@ -7,6 +7,7 @@
 
 #include "runtime/cuda/launch.cuh"
 #include "runtime/scratch.hpp"
+#include "sort/cuda/one_block.cuh"
 #include "sort/cuda/segments/sorter.hpp"
 #include "sort/cuda/sorters.hpp"
 #include "sort/key_order.hpp"
@@ -118,7 +119,8 @@ template <class Key, class Value>
 class CubSortOfAnyLength final : public SortBackend {
  public:
   CubSortOfAnyLength(CudaQueue& queue, const SortSpec& spec)
-      : scratch_(queue),
+      : one_block_(queue, spec),
+        scratch_(queue),
         short_(queue, spec, scratch_),
         long_(queue, spec, scratch_),
         segments_(queue, spec) {}
@@ -133,6 +135,7 @@ class CubSortOfAnyLength final : public SortBackend {
   }
 
   void sort(const SortArrays& arrays) override {
+    if (arrays.length <= one_block_.kCapacity) return one_block_.sort(arrays);
     arrays.length <= kLongestShort ? short_.sort(arrays) : long_.sort(arrays);
   }
 
@@ -146,6 +149,7 @@ class CubSortOfAnyLength final : public SortBackend {
  private:
   static constexpr std::size_t kLongestShort = std::numeric_limits<int>::max();
 
+  OneBlockSort<std::make_unsigned_t<Key>, Value> one_block_;
   Scratch scratch_;
   CubSort<Key, Value, int> short_;
   CubSort<std::make_unsigned_t<Key>, Value, std::size_t> long_;
