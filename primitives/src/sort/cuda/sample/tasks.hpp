@@ -84,15 +84,17 @@ inline constexpr unsigned kCells = 192;
 /// Gives each encoded key a bin, so that lower keys never get higher bins.
 template <class Key>
 struct alignas(16) Classifier {
+  struct Search {
+    Key lowest_keys[kMaxBins];
+    std::uint16_t cell_bins[kCells];
+  };
+
   union {
     /// If `window` is 0, the key's place on `line` goes through `curve_count` piecewise linear
     /// curves. An entry has the width of a piece's image in its high half and the start in its low.
     std::uint32_t curves[kMaxCurves][kMaxBins];
     /// Otherwise `line` gives it a cell, and its bin is the cell's or one of the `window` after it.
-    struct {
-      Key lowest_keys[kMaxBins];
-      std::uint16_t cell_bins[kCells];
-    } search;
+    Search search;
   };
   /// A bit for each bin that can hold only one value.
   std::uint32_t constant[kMaxBins / 32];
