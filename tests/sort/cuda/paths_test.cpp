@@ -185,6 +185,15 @@ TEST_P(GpuSort, AWaveThatIsMisledTriesQuantilesAndThenRounds) {
   }
 }
 
+TEST_P(GpuSort, AWaveSharesOutTheHighestKey) {
+  for (std::size_t turn = 0; const std::size_t others_in_ten : {0, 1, 7}) {
+    std::vector<std::uint32_t> keys = random_bits<std::uint32_t>(100'003, 1);
+    for (std::uint32_t& key : keys) key = key % 10 < others_in_ten ? key : ~0U;
+    for (const std::size_t value_bytes : {0, 4})
+      check_against_cpu({Type::u32, value_bytes}, Column(keys), ++turn);
+  }
+}
+
 TEST_P(GpuSort, KeysThatTheSampleMissesTakeFurtherRounds) {
   std::vector<unsigned> sizes;
   for (unsigned size = 32; size <= 1024; size += 32) sizes.push_back(size);

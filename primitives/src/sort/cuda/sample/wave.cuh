@@ -78,9 +78,13 @@ __device__ __noinline__ void fit_wave_quantiles() {
   publish_quantiles<Tile>();
   meet<Tile>();
   const auto [code, tile] = shared.work.wave->quantiles[min(threadIdx.x, wave_bins() - 1)];
-  shared.classifier.search.lowest_keys[threadIdx.x] =
-      tile > blockIdx.x && code != ~Key{0} ? code + 1 : code;
-  fit_search<Tile>(wave_bins());
+  const bool later = tile > blockIdx.x;
+  // No key lies beyond the highest, so the bins that take it from later tiles are left unsearched.
+  const bool beyond = later && code == ~Key{0};
+  shared.classifier.search.lowest_keys[threadIdx.x] = later && !beyond ? code + 1 : code;
+  const unsigned searched = uniform(__syncthreads_count(threadIdx.x < wave_bins() && !beyond));
+  fit_search<Tile>(max(searched, 2U));
+  if (threadIdx.x == 0) shared.classifier.bins = wave_bins();
 }
 
 /// Fetches the block's tile, and chooses the bins: by quantiles if so told, or if no curve fits.
