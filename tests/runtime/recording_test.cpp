@@ -72,6 +72,22 @@ TEST_P(Recordings, ReplaysSurviveScratchThatMoves) {
   }
 }
 
+TEST_P(Recordings, TemporariesLastAsLongAsTheRecording) {
+  const std::uint64_t before = device.counters().bytes_live;
+  {
+    const Recording recording(device, [&] {
+      Array temporary = device.zeros(Type::i32, 3);
+      assign(device, Expr(temporary) + 2, temporary);
+      assign(device, Expr(x) + temporary, x);
+    });
+    const Array later = device.copy_of(Ints{7, 7, 7});
+    recording.replay();
+    EXPECT_EQ(read(), (Ints{5, 6, 7}));
+    EXPECT_EQ(device.to_vector<int>(later), (Ints{7, 7, 7}));
+  }
+  EXPECT_EQ(device.counters().bytes_live, before);
+}
+
 TEST_P(Recordings, AForkReplaysInOrderWithItsParent) {
   const Device fork = device.fork();
   Array sum = fork.zeros(Type::i32, 3);

@@ -4,6 +4,7 @@
 
 #include "runtime/budget.hpp"
 #include "runtime/call.hpp"
+#include "runtime/tape.hpp"
 
 namespace upsweep::detail {
 namespace {
@@ -43,6 +44,12 @@ void* Queue::allocate(std::size_t bytes) {
 
 void Queue::deallocate(void* memory, std::size_t bytes) noexcept {
   if (memory == nullptr) return;
+  if (Tape* tape = Tape::current; tape != nullptr && tape->queue == this && open_calls_ == 0) {
+    tape->temporaries.emplace_back(memory, [queue = shared_from_this(), bytes](void* kept) {
+      queue->deallocate(kept, bytes);
+    });
+    return;
+  }
   bytes_live_ -= bytes;
   try {
     const Call call(*this);

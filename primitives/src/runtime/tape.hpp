@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <vector>
 
 namespace upsweep::detail {
@@ -13,6 +14,8 @@ struct Tape {
   std::vector<std::function<void()>> steps;
   /// The ancestors of `queue` whose arrays the steps read.
   std::vector<Queue*> ancestors;
+  /// The memory of arrays that were freed while recording, and that the steps may use.
+  std::vector<std::shared_ptr<void>> temporaries;
 
   /// The calling thread's, or null.
   static inline thread_local Tape* current = nullptr;

@@ -18,7 +18,7 @@ final class Call implements AutoCloseable {
   final PlanCache plans;
 
   /** The arrays that the recording in progress has used, or null. */
-  private Set<DeviceArray> recorded;
+  private Set<Handle> recorded;
 
   Call(Device device, long address, boolean keepsLatestPlan) {
     this.device = device;
@@ -37,14 +37,19 @@ final class Call implements AutoCloseable {
 
   NativeSpan span(String name, DeviceArray array) {
     NativeSpan span = Checks.notNull(name, array).view.admit(name, device);
-    if (recorded != null) {
-      recorded.add(array);
-    }
+    use(array.view.handle);
     return span;
   }
 
+  /** Tells the recording in progress, if any, that a replay will touch this array. */
+  void use(Handle array) {
+    if (recorded != null) {
+      recorded.add(array);
+    }
+  }
+
   /** Returns a set that collects the arrays of all calls until {@link #stopRecording}. */
-  Set<DeviceArray> startRecording() {
+  Set<Handle> startRecording() {
     recorded = new HashSet<>();
     return recorded;
   }

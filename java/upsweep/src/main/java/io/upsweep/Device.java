@@ -367,6 +367,7 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
 
   /** Has {@code writer} fill an array of one element, waits, and returns the element. */
   Number await(Type type, Consumer<DeviceArray> writer) {
+    Recording.refuse("a call that returns its result");
     try (DeviceArray result = zeros(type, 1)) {
       writer.accept(result);
       return result.boxed(0);

@@ -42,6 +42,11 @@ final class Handle implements Owned {
     return closed;
   }
 
+  /** Only for use in a call on {@link #device}. */
+  boolean isFreed() {
+    return uses == 0;
+  }
+
   @Override
   public void close() {
     closed = true;

@@ -48,9 +48,6 @@ public abstract class Plan implements AutoCloseable {
 
   /** Gives {@code run} an array for its count, and waits for that. */
   final long awaitCount(Consumer<LongArray> run) {
-    try (LongArray count = device.longs(1)) {
-      run.accept(count);
-      return count.get(0);
-    }
+    return device.awaitLong(run);
   }
 }

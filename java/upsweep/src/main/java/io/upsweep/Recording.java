@@ -11,18 +11,18 @@ public final class Recording implements AutoCloseable {
   private static final ThreadLocal<Boolean> IN_PROGRESS = ThreadLocal.withInitial(() -> false);
 
   private final Handle handle;
-  private final DeviceArray[] arrays;
+  private final Handle[] arrays;
 
-  private Recording(Handle handle, Set<DeviceArray> arrays) {
+  private Recording(Handle handle, Set<Handle> arrays) {
     this.handle = handle;
-    this.arrays = arrays.toArray(new DeviceArray[0]);
+    this.arrays = arrays.toArray(new Handle[0]);
   }
 
   static Recording of(Device device, Runnable calls) {
     Checks.notNull("calls", calls);
     refuse("another recording");
     try (Call call = device.call()) {
-      Set<DeviceArray> arrays = call.startRecording();
+      Set<Handle> arrays = call.startRecording();
       long recording;
       IN_PROGRESS.set(true);
       try {
@@ -35,6 +35,8 @@ public final class Recording implements AutoCloseable {
         call.free(recording);
         throw Checks.closed("device");
       }
+      // The natives keep what the calls themselves have freed.
+      arrays.removeIf(array -> array.device == device && array.isFreed());
       return new Recording(call.adopt(recording), arrays);
     }
   }
@@ -50,13 +52,14 @@ public final class Recording implements AutoCloseable {
    * Makes the calls again, without waiting. They have the same arrays and constants, and work on
    * what the arrays now hold. The Java code around them does not run again.
    *
-   * @throws IllegalStateException if one of the arrays has been closed
+   * @throws IllegalStateException if one of the arrays has been closed since the recording ended
    */
   public void replay() {
     try (Call call = handle.device.call()) {
       long recording = handle.admit("recording", handle.device);
-      for (DeviceArray array : arrays) {
-        call.span("a recorded array", array);
+      for (Handle array : arrays) {
+        array.admit("a recorded array", handle.device);
+        call.use(array);
       }
       NativeRecording.replay(recording);
     }

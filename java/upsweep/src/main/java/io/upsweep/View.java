@@ -26,6 +26,7 @@ final class View {
   /** Takes ownership of an array that the call made. */
   View(Call call, long array, long length) {
     this(call.adopt(array), new NativeSpan(array, 0, length), null);
+    call.use(handle); // A replay clears it again.
   }
 
   private View(Handle handle, NativeSpan span, View parent) {

@@ -44,6 +44,49 @@ class RecordingTest {
   }
 
   @OnEveryDevice
+  void refusedCallChangesNothing(Device device) {
+    IntArray x = device.copyOf(new int[] {1, 1, 3});
+    Runnable[] waiting = {() -> device.select(x, x.greaterThan(1), x), () -> device.unique(x, x)};
+    for (Runnable calls : waiting) {
+      assertFails(IllegalStateException.class, "returns its result", () -> device.record(calls));
+    }
+    assertArrayEquals(new int[] {1, 1, 3}, x.toArray());
+  }
+
+  @OnEveryDevice
+  void temporariesLastAsLongAsTheRecording(Device device) {
+    IntArray x = device.ints(3);
+    long before = device.counters().bytesLive();
+    Recording step =
+        device.record(
+            () -> {
+              device.ints(1 << 20).close();
+              try (IntArray temporary = device.ints(3);
+                  IntArray slice = x.slice(0, 3)) {
+                temporary.assign(temporary.plus(2));
+                slice.assign(slice.plus(temporary));
+              }
+            });
+    try (IntArray later = device.copyOf(new int[] {7, 7, 7})) {
+      step.replay();
+      assertArrayEquals(new int[] {4, 4, 4}, x.toArray());
+      assertArrayEquals(new int[] {7, 7, 7}, later.toArray());
+    }
+    step.close();
+    assertEquals(before, device.counters().bytesLive());
+  }
+
+  @OnEveryDevice
+  void arrayThatWasOnlyMadeCountsAsUsed(Device device) {
+    IntArray[] made = new IntArray[1];
+    Recording inner = device.record(() -> made[0] = device.ints(3));
+    Recording outer = device.record(inner::replay);
+    made[0].close();
+    assertFails(IllegalStateException.class, "a recorded array: is closed", inner::replay);
+    assertFails(IllegalStateException.class, "a recorded array: is closed", outer::replay);
+  }
+
+  @OnEveryDevice
   void closingIsSafe(Device device) {
     IntArray x = device.ints(3);
     Recording step = device.record(() -> x.assign(1));
