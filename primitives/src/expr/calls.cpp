@@ -44,9 +44,10 @@ Expr bin_of(const Expr& values, double low, double high, std::size_t bins) {
   const Expr wide = whole && width >= 0x1p31 ? values.as(Type::i64) : values;
   Expr offset = whole && width < 0x1p63 ? wide - edge_for(values, low) : values - low;
   if (!is_float(offset.type()) && width == count) return offset;
-  // Between whole numbers, the half keeps a rounding error from crossing the edge of a bin.
-  const Expr position = whole ? ((offset * count) + 0.5) * (1 / width) : offset * (count / width);
-  return {Expr::Binary::min, position.as(Type::i64), static_cast<std::int64_t>(bins - 1)};
+  // Rounded up, so that a value on the lower edge of a bin is in that bin.
+  double scale = count / width;
+  if (std::fma(scale, width, -count) < 0) scale = std::nextafter(scale, HUGE_VAL);
+  return {Expr::Binary::min, (offset * scale).as(Type::i64), static_cast<std::int64_t>(bins - 1)};
 }
 
 }  // namespace

@@ -95,6 +95,24 @@ class ExprTest {
   }
 
   @OnEveryDevice
+  void reductionMayReplaceScalarThatItReads(Device device) {
+    LongArray total = device.copyOf(new long[] {3});
+    device.reduce(total.withLength(1_000_003), total, Op.SUM);
+    assertEquals(3_000_009, total.get(0));
+  }
+
+  @OnEveryDevice
+  void valueOnAnEdgeIsInTheBinAbove(Device device) {
+    for (Type type : new Type[] {Type.INT, Type.FLOAT, Type.DOUBLE}) {
+      for (int perBin = 1; perBin < 110; perBin++) {
+        IntArray counts = device.ints(3);
+        device.histogram(Expr.index().as(type).withLength(3L * perBin), 0, 3 * perBin, counts);
+        assertArrayEquals(new int[] {perBin, perBin, perBin}, counts.toArray());
+      }
+    }
+  }
+
+  @OnEveryDevice
   void integersFollowJava(Device device) {
     whole(
         device,
