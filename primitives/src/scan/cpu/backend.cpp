@@ -33,6 +33,7 @@ class CpuScan final : public ScanBackend {
         backward_(config.backward),
         rounds_(is_float(config.type) && (config.op == Op::sum || config.op == Op::product)),
         kernels_(BlockKernels::of(config)),
+        widening_kernels_(BlockKernels::widening(config)),
         chain_(queue, size_, backward_, kernels_->join()) {}
 
   void reserve(std::size_t capacity) override { chain_.reserve(capacity); }
@@ -62,14 +63,13 @@ class CpuScan final : public ScanBackend {
 
       if (rows.pitch == rows.length || column + block.length <= rows.length) {
         const std::size_t index = (block.begin / rows.length * rows.pitch) + column;
-        scan_marked(read(input, output, index, block.length), at(output, index), block.length,
-                    link);
+        scan_marked(input.slice(index, index + block.length), at(output, index), link);
         return;
       }
       for_each_row_part(rows, block, [&](std::size_t index, std::size_t position, std::size_t n) {
         copy_in(input, index, n, link.buffer + (position * size_));
       });
-      scan_marked(link.buffer, link.buffer, block.length, link);
+      scan_marked({link.buffer, block.length, output.type}, link.buffer, link);
       for_each_row_part(rows, block, [&](std::size_t index, std::size_t position, std::size_t n) {
         std::memcpy(at(output, index), link.buffer + (position * size_), n * size_);
       });
@@ -104,14 +104,6 @@ class CpuScan final : public ScanBackend {
     return span.as<std::byte>() + (index * size_);
   }
 
-  /// The input's elements from `index` on. Narrow ones are first widened into the output.
-  [[nodiscard]] const std::byte* read(ConstSpan input, Span output, std::size_t index,
-                                      std::size_t length) const {
-    if (size_of(input.type) == size_) return at(input, index);
-    copy_in(input, index, length, at(output, index));
-    return at(output, index);
-  }
-
   void copy_in(ConstSpan input, std::size_t index, std::size_t length, std::byte* target) const {
     if (size_of(input.type) == size_) {
       std::memcpy(target, at(input, index), length * size_);
@@ -126,8 +118,7 @@ class CpuScan final : public ScanBackend {
 
   Carry scan_from(Carry carry, ConstSpan input, Span output) {
     return chain_.run(input.length, carry, [&](const Block& block, Chain::Link& link) {
-      scan_block(read(input, output, block.begin, block.length), at(output, block.begin),
-                 block.length, nullptr, link);
+      scan_block(block.of(input), at(output, block.begin), nullptr, link);
     });
   }
 
@@ -137,27 +128,28 @@ class CpuScan final : public ScanBackend {
   void scan_segments(ConstSpan input, Span output, const Mark& mark) {
     chain_.run(input.length, kernels_->start(), [&](const Block& block, Chain::Link& link) {
       mark(block.begin + shift(), block.length, link.marks);
-      scan_marked(read(input, output, block.begin, block.length), at(output, block.begin),
-                  block.length, link);
+      scan_marked(block.of(input), at(output, block.begin), link);
     });
   }
 
-  void scan_marked(const std::byte* input, std::byte* output, std::size_t length,
-                   Chain::Link& link) const {
+  void scan_marked(ConstSpan input, std::byte* output, Chain::Link& link) const {
+    const std::size_t length = input.length;
     const void* last_restart =
         backward_ ? std::memchr(link.marks, 1, length) : memrchr(link.marks, 1, length);
-    scan_block(input, output, length, static_cast<const std::uint8_t*>(last_restart), link);
+    scan_block(input, output, static_cast<const std::uint8_t*>(last_restart), link);
   }
 
   /// `last_restart` is null, or the mark that the scan meets last.
-  void scan_block(const std::byte* input, std::byte* output, std::size_t length,
-                  const std::uint8_t* last_restart, Chain::Link& link) const {
+  void scan_block(ConstSpan input, std::byte* output, const std::uint8_t* last_restart,
+                  Chain::Link& link) const {
+    const BlockKernels& kernels = size_of(input.type) == size_ ? *kernels_ : *widening_kernels_;
+    const std::size_t length = input.length;
     const bool restarts = last_restart != nullptr;
     const auto scan = [&] {
-      const Carry before = kernels_->join()(kernels_->start(), link.before());
-      const std::ptrdiff_t ahead = input == link.buffer ? 0 : link.claim_next();
-      return kernels_->scan({input, output, restarts ? link.marks : nullptr, length, ahead},
-                            before);
+      const Carry before = kernels.join()(kernels.start(), link.before());
+      const std::ptrdiff_t ahead = input.data == link.buffer ? 0 : link.claim_next();
+      return kernels.scan({input.data, output, restarts ? link.marks : nullptr, length, ahead},
+                          before);
     };
     // With nobody waiting for the total, one pass will do, unless that would round differently.
     if (link.alone && !rounds_) {
@@ -166,7 +158,7 @@ class CpuScan final : public ScanBackend {
     }
     const std::size_t from = restarts && !backward_ ? last_restart - link.marks : 0;
     const std::size_t to = restarts && backward_ ? last_restart - link.marks + 1 : length;
-    link.post(kernels_->total(input + (from * size_), to - from), restarts);
+    link.post(kernels.total(input.slice(from, to).data, to - from), restarts);
     scan();
   }
 
@@ -175,6 +167,7 @@ class CpuScan final : public ScanBackend {
   bool backward_;
   bool rounds_;
   std::unique_ptr<BlockKernels> kernels_;
+  std::unique_ptr<BlockKernels> widening_kernels_;
   Chain chain_;
 };
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 
 #include "scan/cpu/targets.hpp"
 #include "scan/operators.hpp"
@@ -21,6 +22,9 @@ HWY_BEFORE_NAMESPACE();
 namespace upsweep::detail::HWY_NAMESPACE {
 namespace {
 
+/// The input of a widening scan. No operator has signed elements.
+using Narrow = std::int32_t;
+
 /// An operator of operators.hpp, on vectors.
 template <class Operator>
 struct Lanes {
@@ -33,14 +37,25 @@ struct Lanes {
   static constexpr bool kIsGreatest = std::is_same_v<Operator, Greatest<T>>;
 
   Operator op;
+  /// Clears the bits that widening an unsigned element as a signed one has set.
+  std::uint64_t widened_bits;
+
+  Lanes(const Operator& scalar, Type type)
+      : op(scalar), widened_bits(is_unsigned(type) ? 0xffff'ffff : ~std::uint64_t{0}) {}
 
   static HWY_INLINE V apply(V a, V b) {
     if constexpr (kIsGreatest) return hn::Max(a, b);
     return std::is_same_v<Operator, Sum<T>> ? hn::Add(a, b) : hn::Mul(a, b);
   }
 
-  HWY_INLINE V load(const T* elements) const {
-    const V lanes = load_widened(D(), elements);
+  [[nodiscard]] static HWY_INLINE T read(const T* element) { return *element; }
+  [[nodiscard]] HWY_INLINE T read(const Narrow* element) const {
+    return static_cast<T>(*element) & widened_bits;
+  }
+
+  template <class Source>
+  HWY_INLINE V load(const Source* elements) const {
+    const V lanes = read_lanes(elements);
     if constexpr (kIsGreatest) {
       return hn::Add(hn::Xor(flip_negatives(lanes), all(op.order.flip)), all(op.order.rotation));
     }
@@ -57,6 +72,12 @@ struct Lanes {
   static HWY_INLINE V all(Value value) { return hn::Set(D(), value); }
 
  private:
+  static HWY_INLINE V read_lanes(const T* elements) { return load_widened(D(), elements); }
+  HWY_INLINE V read_lanes(const Narrow* elements) const {
+    const auto extended = load_widened(hn::RebindToSigned<D>(), elements);
+    return hn::And(hn::BitCast(D(), extended), all(widened_bits));
+  }
+
   HWY_INLINE V flip_negatives(V lanes) const {
     if (!Operator::kMayBeFloat) return lanes;
     const auto signs = hn::BroadcastSignBit(hn::BitCast(hn::RebindToSigned<D>(), lanes));
@@ -83,37 +104,54 @@ class LineScan {
 
  public:
   HWY_INLINE LineScan(const Operator& op, const ScanConfig& config, typename L::Value carry)
-      : lanes_{op},
+      : lanes_(op, config.type),
         exclusive_(config.exclusive),
         backward_(config.backward),
         carry_(L::all(carry)) {}
 
   [[nodiscard]] HWY_INLINE typename L::Value carry() const { return hn::GetLane(carry_); }
 
-  HWY_INLINE void scan(const T* input, T* output, const std::uint8_t* restarts) {
+  /// A line without a restart takes half the instructions, and rounds the same.
+  template <class Source>
+  HWY_INLINE void scan(const Source* input, T* output, const std::uint8_t* restarts) {
+    if (kSegmented && has_any(restarts)) {
+      scan_line<kSegmented>(input, output, restarts);
+    } else {
+      scan_line<false>(input, output, restarts);
+    }
+  }
+
+ private:
+  static HWY_INLINE bool has_any(const std::uint8_t* restarts) {
+    std::array<std::uint64_t, L::kLine / 8> words;
+    std::memcpy(words.data(), restarts, L::kLine);
+    return (words.front() | words.back()) != 0;
+  }
+
+  template <bool kRestarts, class Source>
+  HWY_INLINE void scan_line(const Source* input, T* output, const std::uint8_t* restarts) {
     std::array<Partials, kVectors> line;
     std::array<U, kVectors> heads;
     for (std::size_t i = 0; i < kVectors; ++i) {
-      heads[i] = kSegmented ? oriented(Unsigned(), load_widened(Unsigned(), restarts + place(i)))
-                            : hn::Zero(Unsigned());
-      line[i] = scan_vector({oriented(D(), lanes_.load(input + place(i))), heads[i]});
+      heads[i] = kRestarts ? oriented(Unsigned(), load_widened(Unsigned(), restarts + place(i)))
+                           : hn::Zero(Unsigned());
+      line[i] = scan_vector<kRestarts>({oriented(D(), lanes_.load(input + place(i))), heads[i]});
     }
     for (std::size_t half = 1; half < kVectors; half *= 2) {
       for (std::size_t i = half; i < kVectors; i = (i + 1) | half) {
-        line[i] = join(last(line[(i & ~(half - 1)) - 1]), line[i]);
+        line[i] = join<kRestarts>(last(line[(i & ~(half - 1)) - 1]), line[i]);
       }
     }
 
     const Partials carried{carry_, hn::Zero(Unsigned())};
     for (std::size_t i = 0; i < kVectors; ++i) {
-      V results = join(carried, line[i]).values;
-      const V before = std::exchange(carry_, join(carried, last(line[i])).values);
+      V results = join<kRestarts>(carried, line[i]).values;
+      const V before = std::exchange(carry_, join<kRestarts>(carried, last(line[i])).values);
       if (exclusive_) results = leave_own_out(results, before, heads[i]);
       lanes_.store(oriented(D(), results), output + place(i));
     }
   }
 
- private:
   static HWY_INLINE U index(std::size_t lane) { return hn::Set(Unsigned(), lane); }
 
   static HWY_INLINE Partials pick(const Partials& from, U indices) {
@@ -127,13 +165,14 @@ class LineScan {
     return hn::RebindMask(D(), hn::Eq(lanes, hn::Zero(Unsigned())));
   }
 
+  template <bool kRestarts>
   static HWY_INLINE Partials join(const Partials& left, const Partials& right) {
     const V joined = L::apply(left.values, right.values);
-    return {kSegmented ? hn::IfThenElse(is_zero(right.restarts), joined, right.values) : joined,
+    return {kRestarts ? hn::IfThenElse(is_zero(right.restarts), joined, right.values) : joined,
             hn::Or(left.restarts, right.restarts)};
   }
 
-  template <std::size_t kHalf = 1>
+  template <bool kRestarts, std::size_t kHalf = 1>
   static HWY_INLINE Partials scan_vector(Partials lanes) {
     if constexpr (kHalf >= L::kCount) {
       return lanes;
@@ -142,8 +181,8 @@ class LineScan {
       const U iota = hn::Iota(Unsigned(), 0);
       const U source = hn::Or(hn::AndNot(index((2 * kHalf) - 1), iota), index(kHalf - 1));
       const auto is_upper = hn::TestBit(iota, index(kHalf));
-      const Partials joined = join(pick(lanes, source), lanes);
-      return scan_vector<2 * kHalf>(
+      const Partials joined = join<kRestarts>(pick(lanes, source), lanes);
+      return scan_vector<kRestarts, 2 * kHalf>(
           {hn::IfThenElse(hn::RebindMask(D(), is_upper), joined.values, lanes.values),
            hn::IfThenElse(is_upper, joined.restarts, lanes.restarts)});
     }
@@ -174,7 +213,7 @@ class LineScan {
   V carry_;
 };
 
-template <class Operator>
+template <class Operator, class Source = typename Operator::Element>
 class VectorKernels final : public BlockKernels {
   using L = Lanes<Operator>;
   using T = typename L::T;
@@ -194,8 +233,8 @@ class VectorKernels final : public BlockKernels {
   [[nodiscard]] Carry total(const void* input, std::size_t length) const override {
     // Two lines of independent totals hide the latency of the operator.
     constexpr std::size_t kStep = 2 * L::kLine;
-    const L lanes{op_};
-    const T* elements = static_cast<const T*>(input);
+    const L lanes(op_, config_.type);
+    const auto* elements = static_cast<const Source*>(input);
     std::array<typename L::V, kStep / L::kCount> vectors;
     for (auto& vector : vectors) vector = L::all(Operator::kNeutral);
     std::size_t done = 0;
@@ -211,7 +250,8 @@ class VectorKernels final : public BlockKernels {
     Value total = Operator::kNeutral;
     for (const Value value : totals) total = Operator::apply(total, value);
     HWY_UNROLL(1)
-    for (; done < length; ++done) total = Operator::apply(total, op_.encode(elements[done]));
+    for (; done < length; ++done)
+      total = Operator::apply(total, op_.encode(lanes.read(elements + done)));
     return to_carry(total);
   }
 
@@ -226,7 +266,9 @@ class VectorKernels final : public BlockKernels {
     const Stretch below = part(stretch, 0, low);
     const Stretch above = part(stretch, high, stretch.length);
     carry = scan_short(config_.backward ? above : below, carry);
-    carry = scan_whole(part(stretch, low, high), carry);
+    const Stretch lines = part(stretch, low, high);
+    carry = lines.restarts != nullptr ? scan_lines<true, Source>(lines, carry)
+                                      : scan_lines<false, Source>(lines, carry);
     return scan_short(config_.backward ? below : above, carry);
   }
 
@@ -242,7 +284,7 @@ class VectorKernels final : public BlockKernels {
   }
 
   static Stretch part(const Stretch& whole, std::size_t from, std::size_t to) {
-    return {.input = static_cast<const T*>(whole.input) + from,
+    return {.input = static_cast<const Source*>(whole.input) + from,
             .output = static_cast<T*>(whole.output) + from,
             .restarts = whole.restarts != nullptr ? whole.restarts + from : nullptr,
             .length = to - from,
@@ -256,23 +298,21 @@ class VectorKernels final : public BlockKernels {
     std::array<T, L::kLine> line;
     std::array<std::uint8_t, L::kLine> restarts{};
     line.fill(op_.decode(Operator::kNeutral));
-    std::copy_n(static_cast<const T*>(rest.input), rest.length, &line[entry]);
+    const L lanes(op_, config_.type);
+    for (std::size_t i = 0; i < rest.length; ++i) {
+      line[entry + i] = lanes.read(static_cast<const Source*>(rest.input) + i);
+    }
     if (rest.restarts != nullptr) std::copy_n(rest.restarts, rest.length, &restarts[entry]);
-    carry = scan_whole({line.data(), line.data(), restarts.data(), L::kLine, 0}, carry);
+    carry = scan_lines<true, T>({line.data(), line.data(), restarts.data(), L::kLine, 0}, carry);
     std::copy_n(&line[entry], rest.length, static_cast<T*>(rest.output));
     return carry;
   }
 
-  [[nodiscard]] Carry scan_whole(const Stretch& lines, Carry carry) const {
-    return lines.restarts != nullptr ? scan_lines<true>(lines, carry)
-                                     : scan_lines<false>(lines, carry);
-  }
-
-  template <bool kSegmented>
+  template <bool kSegmented, class Input>
   [[nodiscard]] HWY_NOINLINE Carry scan_lines(Stretch lines, Carry carry) const {
-    const T* input = static_cast<const T*>(lines.input);
+    const auto* input = static_cast<const Input*>(lines.input);
     T* output = static_cast<T*>(lines.output);
-    const T* later = input + lines.ahead;
+    const Input* later = input + lines.ahead;
     LineScan<Operator, kSegmented> scanner(op_, config_, to_value(carry));
     const std::size_t step = config_.backward ? -L::kLine : L::kLine;
     std::size_t at = config_.backward ? lines.length - L::kLine : 0;
@@ -287,10 +327,16 @@ class VectorKernels final : public BlockKernels {
   ScanConfig config_;
 };
 
-std::unique_ptr<BlockKernels> make_kernels(const ScanConfig& config) {
-  return with_operator(config, [&]<class Operator>(const Operator& op) {
-    return std::unique_ptr<BlockKernels>(std::make_unique<VectorKernels<Operator>>(op, config));
-  });
+std::unique_ptr<BlockKernels> make_kernels(const ScanConfig& config, bool widens) {
+  return with_operator(config,
+                       [&]<class Operator>(const Operator& op) -> std::unique_ptr<BlockKernels> {
+                         if (!widens) return std::make_unique<VectorKernels<Operator>>(op, config);
+                         if constexpr (std::is_same_v<typename Operator::Element, std::uint64_t>) {
+                           if (!is_float(config.type))
+                             return std::make_unique<VectorKernels<Operator, Narrow>>(op, config);
+                         }
+                         return nullptr;
+                       });
 }
 
 }  // namespace
@@ -303,7 +349,11 @@ namespace upsweep::detail {
 HWY_EXPORT(make_kernels);
 
 std::unique_ptr<BlockKernels> BlockKernels::of(const ScanConfig& config) {
-  return HWY_DYNAMIC_DISPATCH(make_kernels)(config);
+  return HWY_DYNAMIC_DISPATCH(make_kernels)(config, false);
+}
+
+std::unique_ptr<BlockKernels> BlockKernels::widening(const ScanConfig& config) {
+  return HWY_DYNAMIC_DISPATCH(make_kernels)(config, true);
 }
 
 }  // namespace upsweep::detail

@@ -24,6 +24,8 @@ struct Stretch {
 class BlockKernels {
  public:
   static std::unique_ptr<BlockKernels> of(const ScanConfig& config);
+  /// For input of 4-byte integers. Null unless the configuration is of 8-byte ones.
+  static std::unique_ptr<BlockKernels> widening(const ScanConfig& config);
 
   virtual ~BlockKernels() = default;
 
