@@ -19,10 +19,10 @@ public class ConjugateGradient {
   private static final int STEPS_PER_LOOK = 20;
 
   /** Overwrites x, and returns the number of steps taken. */
-  public static int solve(SparseMatrix a, DoubleArray b, DoubleArray x, int maxSteps) {
+  public static int solve(
+      SparseMatrix a, DoubleArray diagonal, DoubleArray b, DoubleArray x, int maxSteps) {
     Device device = a.device();
     try (Scope scope = device.scope()) {
-      DoubleArray diagonal = device.doubles(a.rows());
       DoubleArray r = device.doubles(a.rows());
       DoubleArray p = device.doubles(a.rows());
       DoubleArray ap = device.doubles(a.rows());
@@ -33,7 +33,6 @@ public class ConjugateGradient {
       Expr alpha = where(rz.notEqualTo(0), rz.dividedBy(pap), 0);
       Expr beta = where(rz.notEqualTo(0), nextRz.dividedBy(rz), 0);
 
-      a.diagonal(diagonal);
       x.assign(0);
       r.assign(b);
       p.assign(z);
@@ -63,13 +62,15 @@ public class ConjugateGradient {
     try (Device device = Device.best()) {
       SparseMatrix a =
           args.length > 0 ? device.readMatrixMarket(args[0], Type.DOUBLE) : ring(device, 100_000);
+      DoubleArray diagonal = device.doubles(a.rows());
       DoubleArray b = device.doubles(a.rows());
       DoubleArray x = device.doubles(a.columns());
+      a.diagonal(diagonal);
       x.assign(Expr.uniform(Type.DOUBLE, 1));
       a.multiply(x, b);
 
       long downloaded = device.counters().bytesDownloaded();
-      int steps = solve(a, b, x, 100_000);
+      int steps = solve(a, diagonal, b, x, 100_000);
       downloaded = device.counters().bytesDownloaded() - downloaded;
       System.out.printf("%s%n  %d steps, in which the host read %d bytes%n", a, steps, downloaded);
 

@@ -26,22 +26,22 @@ public class PageRank {
     long n = ranks.length();
     try (Scope scope = device.scope()) {
       DoubleArray shares = device.doubles(n);
-      DoubleArray received = device.doubles(n);
+      DoubleArray received = ranks; // The ranks are a formula until the end.
       DoubleArray stranded = device.doubles(1); // The rank of pages without links goes to all.
-      Expr next = received.plus(stranded.dividedBy(n)).times(DAMPING).plus((1 - DAMPING) / n);
+      Expr rank = received.plus(stranded.dividedBy(n)).times(DAMPING).plus((1 - DAMPING) / n);
 
-      ranks.assign(1.0 / n);
+      received.assign(1.0 / n);
       Recording step =
           device.record(
               () -> {
-                shares.assign(ranks.dividedBy(linkCounts.max(1)));
-                device.reduce(where(linkCounts.equalTo(0), ranks, 0), stranded, Op.SUM);
+                shares.assign(rank.dividedBy(linkCounts.max(1)));
+                device.reduce(where(linkCounts.equalTo(0), rank, 0), stranded, Op.SUM);
                 incoming.multiply(shares, received);
-                ranks.assign(next);
               });
       for (int i = 1; i < steps; i++) { // Recording took the first.
         step.replay();
       }
+      ranks.assign(rank);
     }
   }
 

@@ -58,7 +58,7 @@ Result run_solver(Length n, bool varied) {
   const Array b = evaluate(Type::f64, n, Expr::normal(1));
   Array ours = poisoned(Type::f64, n, 1);
   Array theirs = poisoned(Type::f64, n, 2);
-  return measure({.ours = [&] { conjugate_gradient(a, b, ours, kSolverSteps); },
+  return measure({.ours = [&] { conjugate_gradient(a, diagonal, b, ours, kSolverSteps); },
                   .peers = peer::conjugate_gradient(csr, diagonal, b, theirs, kSolverSteps),
                   .check = [&] { return close(ours, theirs, 1e-9); }});
 }

@@ -27,9 +27,7 @@ Array sort_rows(Span keys) {
 
 }  // namespace
 
-void conjugate_gradient(const SparseMatrix& a, ConstSpan b, Span x, int steps) {
-  Array diagonal = doubles(x.length);
-  a.diagonal(diagonal);
+void conjugate_gradient(const SparseMatrix& a, ConstSpan diagonal, ConstSpan b, Span x, int steps) {
   Array r = evaluate(Type::f64, x.length, b);
   const Expr z = Expr(r) / diagonal;
   Array p = evaluate(Type::f64, x.length, z);
@@ -55,15 +53,16 @@ void conjugate_gradient(const SparseMatrix& a, ConstSpan b, Span x, int steps) {
 void page_rank(const SparseMatrix& incoming, ConstSpan link_counts, Span ranks, int steps) {
   const auto n = static_cast<double>(ranks.length);
   Array shares = doubles(ranks.length);
-  Array received = doubles(ranks.length);
+  const Span received = ranks;
   Array stranded = doubles(1);
-  assign(gpu(), 1 / n, ranks);
+  const Expr rank = ((received + (Expr(stranded) / n)) * kDamping) + ((1 - kDamping) / n);
+  assign(gpu(), 1 / n, received);
   repeat(steps, [&] {
-    assign(gpu(), ranks / Expr(Expr::Binary::max, link_counts, 1), shares);
-    reduce(gpu(), Expr::where(link_counts, 0, ranks), stranded, Op::sum);
+    assign(gpu(), rank / Expr(Expr::Binary::max, link_counts, 1), shares);
+    reduce(gpu(), Expr::where(link_counts, 0, rank), stranded, Op::sum);
     incoming.multiply(shares, received);
-    assign(gpu(), ((received + (Expr(stranded) / n)) * kDamping) + ((1 - kDamping) / n), ranks);
   });
+  assign(gpu(), rank, ranks);
 }
 
 void breadth_first_search(ConstSpan offsets, ConstSpan targets, Span distances) {

@@ -5,7 +5,7 @@
 
 namespace upsweep::bench {
 
-void conjugate_gradient(const SparseMatrix& a, ConstSpan b, Span x, int steps);
+void conjugate_gradient(const SparseMatrix& a, ConstSpan diagonal, ConstSpan b, Span x, int steps);
 void page_rank(const SparseMatrix& incoming, ConstSpan link_counts, Span ranks, int steps);
 void breadth_first_search(ConstSpan offsets, ConstSpan targets, Span distances);
 void group_by(Span keys, Span values, Span group_keys, Span sizes, Span largest);

@@ -88,14 +88,15 @@ final class JobCases {
   private static Job<double[]> solver(SparseMatrix a) {
     DoubleArray b = a.device().doubles(a.rows());
     DoubleArray x = a.device().doubles(a.rows());
-    a.diagonal(x);
+    DoubleArray preconditioner = a.device().doubles(a.rows());
+    a.diagonal(preconditioner);
     b.assign(Expr.normal(1));
     PlainJobs.Csr csr = Csr.of(a).onHeap();
-    double[] diagonal = x.toArray();
+    double[] diagonal = preconditioner.toArray();
     double[] rightSide = b.toArray();
     return new Job<>(
         () -> {},
-        sample("ConjugateGradient", "solve", a, b, x, SOLVER_STEPS),
+        sample("ConjugateGradient", "solve", a, preconditioner, b, x, SOLVER_STEPS),
         () -> PlainJobs.conjugateGradient(csr, diagonal, rightSide, SOLVER_STEPS),
         expected -> close(x, expected));
   }
