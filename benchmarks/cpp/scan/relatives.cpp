@@ -190,6 +190,13 @@ void add_cases() {
   add_segmented_reduce<std::int32_t, Op::sum>();
   add_segmented_reduce<float, Op::max>();
   add_segmented_reduce<double, Op::sum>();
+  for (const std::size_t mean : {std::size_t{8}, std::size_t{2048}, kPowerLaw}) {
+    for (const int exponent : {12, 20}) {
+      add("floor",
+          std::format("reduce int sum, {}, {}", mean_label(mean), size_label(two_to(exponent))),
+          [=] { return reduce_by_offsets<std::int32_t, Op::sum>(two_to(exponent), mean); });
+    }
+  }
   for (const int exponent : {20, 26}) add_relatives(two_to(exponent));
 }
 
