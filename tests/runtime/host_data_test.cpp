@@ -3,6 +3,7 @@
 
 #include "runtime/bus_copy.hpp"
 #include "runtime/portable.hpp"
+#include "runtime/stretches.hpp"
 #include "support/arrays.hpp"
 #include "support/device_test.hpp"
 #include "upsweep/pinned_array.hpp"
@@ -18,7 +19,10 @@ using Bytes = std::vector<std::uint8_t>;
 class HostData : public DeviceTest {};
 UPSWEEP_RUN_ON_EVERY_BACKEND(HostData);
 
-TEST(BusCopy, CopiesExactlyItsBytesAtAnyAlignment) {
+class BusCopy : public ::testing::TestWithParam<detail::Scarce> {};
+INSTANTIATE_TEST_SUITE_P(, BusCopy, ::testing::Values(detail::Scarce::bus, detail::Scarce::cores));
+
+TEST_P(BusCopy, CopiesExactlyItsBytesAtAnyAlignment) {
   for (const std::size_t bytes : {1UL, (256 * kKiB) - 1, 256 * kKiB, kMiB + 77}) {
     for (const std::size_t offset : {0, 1, 16, 63}) {
       const Bytes elements = random_bits<std::uint8_t>(bytes + 128, offset);
@@ -27,13 +31,40 @@ TEST(BusCopy, CopiesExactlyItsBytesAtAnyAlignment) {
 
       Bytes buffer(elements.size());
       auto* start = reinterpret_cast<std::byte*>(&buffer[offset]);
-      detail::copy_for_bus(MovingArray(elements), offset, bytes, start);
+      detail::copy_for_bus(MovingArray(elements), offset, bytes, start, GetParam());
       EXPECT_TRUE(same_bits(buffer, expected));
       const MovingArray back{Bytes(elements.size())};
-      detail::copy_from_bus(start, back, offset, bytes);
+      detail::copy_from_bus(start, back, offset, bytes, GetParam());
       EXPECT_TRUE(same_bits(back.read<std::uint8_t>(), expected));
     }
   }
+}
+
+TEST_P(BusCopy, GathersAndScattersStretchesOfAnyLength) {
+  const std::vector<detail::Stretch> stretches{{9, 9},   {200'000, 233'333}, {7, 8},
+                                               {50, 50}, {20, 45},           {99, 150'000}};
+  const std::vector<int> elements = random_bits<int>(240'000, 1);
+  std::vector<int> gathered;
+  std::vector<int> scattered(elements.size());
+  for (const auto [from, to] : stretches) {
+    gathered.insert(gathered.end(), &elements[from], &elements[to]);
+    std::copy(&elements[from], &elements[to], &scattered[from]);
+  }
+
+  const MovingArray source(elements);
+  const MovingArray back{std::vector<int>(elements.size())};
+  std::vector<int> buffer(gathered.size());
+  auto* start = reinterpret_cast<std::byte*>(buffer.data());
+  const std::size_t head = 1001;
+  const std::size_t rest = (buffer.size() * sizeof(int)) - head;
+  for (const auto& [offset, bytes] : {std::pair(0UL, head), std::pair(head, rest)}) {
+    detail::copy_for_bus(detail::HostStretches(source, stretches), offset, bytes, start + offset,
+                         GetParam());
+    detail::copy_from_bus(start + offset, detail::HostStretches(back, stretches), offset, bytes,
+                          GetParam());
+  }
+  EXPECT_TRUE(same_bits(buffer, gathered));
+  EXPECT_TRUE(same_bits(back.read<int>(), scattered));
 }
 
 TEST_P(HostData, SlicesOfPinnedArraysAreCopiedBothWays) {

@@ -1,6 +1,7 @@
 // The bus is up to four times slower on lines that a core still has in its own cache, and a plain
 // store first reads the line that it overwrites. So these copies push each line of the buffer out
-// to the shared cache, and store past the caches where nothing will read the data soon.
+// to the shared cache, and store past the caches where nothing will read the data soon. Pushing
+// halves a core's speed, so where cores are scarce the lines are left to fall out by themselves.
 #include "runtime/bus_copy.hpp"
 
 #ifdef __x86_64__
@@ -11,6 +12,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "runtime/stretches.hpp"
 #include "runtime/threads.hpp"
@@ -24,6 +26,10 @@ constexpr std::size_t kLine = 64;
 /// Each copies whole lines, to a destination that starts at one.
 using CopyLines = void (*)(const std::byte* from, std::byte* to, std::size_t bytes);
 
+void store_lines(const std::byte* from, std::byte* to, std::size_t bytes) {
+  std::memcpy(to, from, bytes);
+}
+
 #ifdef __x86_64__
 
 /// Processors without this instruction take it for a no-op.
@@ -36,13 +42,14 @@ bool can_demote() {
          (features & bit_CLDEMOTE) != 0;
 }
 
+template <bool kDemote>
 void stream_lines(const std::byte* from, std::byte* to, std::size_t bytes) {
   for (std::size_t line = 0; line < bytes; line += kLine) {
     for (std::size_t at = line; at < line + kLine; at += sizeof(__m128i)) {
       _mm_stream_si128(reinterpret_cast<__m128i*>(to + at),
                        _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at)));
     }
-    demote(from + line);
+    if constexpr (kDemote) demote(from + line);
   }
   _mm_sfence();
 }
@@ -60,60 +67,64 @@ void store_and_demote_lines(const std::byte* from, std::byte* to, std::size_t by
   }
 }
 
-CopyLines way_to_bus() {
-  static const CopyLines way = can_demote() ? store_and_demote_lines : stream_lines;
-  return way;
+CopyLines way_to_bus(Scarce scarce) {
+  static const bool demotes = can_demote();
+  return demotes && scarce == Scarce::bus ? store_and_demote_lines : stream_lines<false>;
+}
+
+CopyLines way_from_bus(Scarce scarce) {
+  return scarce == Scarce::bus ? stream_lines<true> : stream_lines<false>;
 }
 
 #else
 
-void stream_lines(const std::byte* from, std::byte* to, std::size_t bytes) {
-  std::memcpy(to, from, bytes);
-}
-
-CopyLines way_to_bus() { return stream_lines; }
+CopyLines way_to_bus(Scarce /*scarce*/) { return store_lines; }
+CopyLines way_from_bus(Scarce /*scarce*/) { return store_lines; }
 
 #endif
 
 void copy(const std::byte* from, std::byte* to, std::size_t bytes, CopyLines copy_lines) {
+  const std::size_t begin = std::min(-reinterpret_cast<std::uintptr_t>(to) % kLine, bytes);
+  const std::size_t end = bytes - ((bytes - begin) % kLine);
+  std::memcpy(to, from, begin);
+  std::memcpy(to + end, from + end, bytes - end);
+  copy_lines(from + begin, to + begin, end - begin);
+}
+
+/// The one loop serves all parts of `array`, however short they are.
+void copy_parts(const HostArray& array, Access access, std::size_t offset, std::size_t bytes,
+                std::byte* buffer, CopyLines copy_lines) {
   constexpr std::size_t kGrain = 64 * kKiB;
   // Less is done before another thread wakes, and more threads would only wait for memory.
   constexpr std::size_t kMinSharedBytes = 256 * kKiB;
   constexpr int kMaxThreads = 16;
-  if (bytes < kMinSharedBytes) {
-    std::memcpy(to, from, bytes);
-    return;
-  }
-  const std::size_t begin = -reinterpret_cast<std::uintptr_t>(to) % kLine;
-  const std::size_t end = bytes - ((bytes - begin) % kLine);
-  std::memcpy(to, from, begin);
-  std::memcpy(to + end, from + end, bytes - end);
-  parallel_for(ceil_div(end - begin, kGrain), kMaxThreads, [&](std::size_t task, int /*thread*/) {
-    const std::size_t at = begin + (task * kGrain);
-    copy_lines(from + at, to + at, std::min(kGrain, end - at));
-  });
+  const bool shared = bytes >= kMinSharedBytes;
+  const CopyLines way = shared ? copy_lines : store_lines;
+  const Window window(HostStretches::whole_of(array), access);
+  parallel_for(
+      ceil_div(bytes, kGrain), shared ? kMaxThreads : 1, [&](std::size_t task, int /*thread*/) {
+        const std::size_t at = task * kGrain;
+        HostStretches::for_each_part(array, offset + at, std::min(kGrain, bytes - at),
+                                     [&](std::size_t first, std::size_t done, std::size_t size) {
+                                       std::byte* from = window.data() + first;
+                                       std::byte* to = buffer + at + done;
+                                       if (access == Access::write) std::swap(from, to);
+                                       copy(from, to, size, way);
+                                     });
+      });
 }
 
 }  // namespace
 
-void copy_for_bus(const HostArray& source, std::size_t offset, std::size_t bytes,
-                  std::byte* buffer) {
-  HostStretches::for_each_part(
-      source, offset, bytes,
-      [&](const HostArray& part, std::size_t first, std::size_t done, std::size_t size) {
-        const Window window(part, Access::read);
-        copy(window.data() + first, buffer + done, size, way_to_bus());
-      });
+void copy_for_bus(const HostArray& source, std::size_t offset, std::size_t bytes, std::byte* buffer,
+                  Scarce scarce) {
+  copy_parts(source, Access::read, offset, bytes, buffer, way_to_bus(scarce));
 }
 
 void copy_from_bus(const std::byte* buffer, const HostArray& destination, std::size_t offset,
-                   std::size_t bytes) {
-  HostStretches::for_each_part(
-      destination, offset, bytes,
-      [&](const HostArray& part, std::size_t first, std::size_t done, std::size_t size) {
-        const Window window(part, Access::write);
-        copy(buffer + done, window.data() + first, size, stream_lines);
-      });
+                   std::size_t bytes, Scarce scarce) {
+  copy_parts(destination, Access::write, offset, bytes, const_cast<std::byte*>(buffer),
+             way_from_bus(scarce));
 }
 
 }  // namespace upsweep::detail

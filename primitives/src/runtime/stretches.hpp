@@ -6,6 +6,7 @@
 #include <functional>
 #include <numeric>
 #include <span>
+#include <vector>
 
 #include "upsweep/errors.hpp"
 #include "upsweep/host_array.hpp"
@@ -25,7 +26,11 @@ struct Stretch {
 class HostStretches final : public HostArray {
  public:
   HostStretches(const HostArray& whole, std::span<const Stretch> stretches)
-      : HostArray(whole.type(), joint_length(stretches)), whole_(whole), stretches_(stretches) {}
+      : HostArray(whole.type(), joint_length(stretches)), whole_(whole), stretches_(stretches) {
+    std::size_t end = 0;
+    for (const Stretch stretch : stretches)
+      ends_.push_back(end += stretch.length() * size_of(type()));
+  }
 
   [[nodiscard]] void* acquire() const override { throw Error("stretches have no one address"); }
   void release(bool /*written*/) const noexcept override {}
@@ -35,31 +40,38 @@ class HostStretches final : public HostArray {
                                  [](Stretch stretch) { return stretch.length(); });
   }
 
-  /// Calls `copy(array, offset, done, bytes)` for each contiguous part of so many bytes of any host
-  /// array, from byte `offset` on. `done` counts the bytes of the parts before.
+  /// The array that holds the elements of any host array.
+  static const HostArray& whole_of(const HostArray& array) {
+    const auto* scattered = dynamic_cast<const HostStretches*>(&array);
+    return scattered == nullptr ? array : scattered->whole_;
+  }
+
+  /// Calls `copy(first, done, bytes)` for each contiguous part of so many bytes of any host array,
+  /// from byte `offset` on. The part starts at byte `first` of `whole_of(array)`, and `done` counts
+  /// the bytes of the parts before.
   template <class Copy>
   static void for_each_part(const HostArray& array, std::size_t offset, std::size_t bytes,
                             const Copy& copy) {
     const auto* scattered = dynamic_cast<const HostStretches*>(&array);
     if (scattered == nullptr) {
-      copy(array, offset, 0, bytes);
+      copy(offset, 0, bytes);
       return;
     }
-    const std::size_t width = size_of(array.type());
-    std::size_t start = 0;
-    for (const Stretch stretch : scattered->stretches_) {
-      const std::size_t from = std::max(start, offset);
-      const std::size_t to = std::min(start + (stretch.length() * width), offset + bytes);
-      if (from < to) {
-        copy(scattered->whole_, (stretch.from * width) + (from - start), from - offset, to - from);
-      }
-      start += stretch.length() * width;
+    const std::vector<std::size_t>& ends = scattered->ends_;
+    std::size_t part = std::ranges::upper_bound(ends, offset) - ends.begin();
+    for (std::size_t done = 0; done < bytes; ++part) {
+      const std::size_t left = ends[part] - (offset + done);
+      const std::size_t size = std::min(left, bytes - done);
+      copy((scattered->stretches_[part].to * size_of(array.type())) - left, done, size);
+      done += size;
     }
   }
 
  private:
   const HostArray& whole_;
   std::span<const Stretch> stretches_;
+  /// The bytes up to the end of each stretch.
+  std::vector<std::size_t> ends_;
 };
 
 }  // namespace upsweep::detail

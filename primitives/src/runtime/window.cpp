@@ -16,10 +16,9 @@ void in_windows(const HostArray& array, Access access, std::size_t offset, std::
   // Beyond a few threads, memory bandwidth and not their number limits a copy.
   const std::size_t step = kWindowBytesPerThread * std::min(max_threads(), 8);
   HostStretches::for_each_part(
-      array, offset, bytes,
-      [&](const HostArray& part, std::size_t first, std::size_t done, std::size_t size) {
+      array, offset, bytes, [&](std::size_t first, std::size_t done, std::size_t size) {
         for (std::size_t at = 0; at < size; at += step) {
-          const Window window(part, access);
+          const Window window(HostStretches::whole_of(array), access);
           body(window.data() + first + at, done + at, std::min(step, size - at));
         }
       });

@@ -109,7 +109,9 @@ class Transfer {
   /// Reads a piece, and enqueues its copy to the device.
   void send(std::size_t piece, const DevicePlace& destination, cudaStream_t stream) const {
     buffer(piece).wait();
-    if (pinned_ == nullptr) copy_for_bus(data_, offset(piece), size(piece), buffer(piece).pinned);
+    if (pinned_ == nullptr) {
+      copy_for_bus(data_, offset(piece), size(piece), buffer(piece).pinned, scarce());
+    }
     enqueue_copy(Way::up, host_end(piece), destination, size(piece), stream);
     mark(piece, stream);
   }
@@ -124,7 +126,9 @@ class Transfer {
   /// Waits for a requested piece, and writes it.
   void receive(std::size_t piece) const {
     buffer(piece).wait();
-    if (pinned_ == nullptr) copy_from_bus(buffer(piece).pinned, data_, offset(piece), size(piece));
+    if (pinned_ == nullptr) {
+      copy_from_bus(buffer(piece).pinned, data_, offset(piece), size(piece), scarce());
+    }
   }
 
   void mark(std::size_t piece, cudaStream_t stream) const {
@@ -138,6 +142,12 @@ class Transfer {
   [[nodiscard]] cudaStream_t way_back() const { return lane_->way_back(); }
 
  private:
+  /// Shorter pieces would stay in the cores' own caches, so they always need pushing out.
+  [[nodiscard]] Scarce scarce() const {
+    return piece_bytes_ == StagingLane::kBufferBytes && lane_.has_company() ? Scarce::cores
+                                                                            : Scarce::bus;
+  }
+
   [[nodiscard]] std::byte* host_end(std::size_t piece) const {
     return pinned_ != nullptr ? pinned_ + offset(piece) : buffer(piece).pinned;
   }

@@ -59,12 +59,14 @@ StagingLanes::Lease::Lease(StagingLanes& lanes, cudaStream_t stream) : lanes_(la
     return lane_ != nullptr;
   });
   lane_->taken_ = true;
+  ++lanes.leases_;
   lane_->last_user_ = stream;
 }
 
 StagingLanes::Lease::~Lease() {
   const std::scoped_lock lock(lanes_.mutex_);
   lane_->taken_ = false;
+  --lanes_.leases_;
   lanes_.lane_freed_.notify_one();
 }
 

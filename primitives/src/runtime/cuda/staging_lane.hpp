@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include <array>
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <mutex>
@@ -61,6 +62,9 @@ class StagingLanes {
 
     StagingLane* operator->() const { return lane_; }
 
+    /// Whether another copy holds a lane just now.
+    [[nodiscard]] bool has_company() const { return lanes_.leases_ > 1; }
+
    private:
     StagingLanes& lanes_;
     StagingLane* lane_ = nullptr;
@@ -73,6 +77,7 @@ class StagingLanes {
   std::mutex mutex_;
   std::condition_variable lane_freed_;
   std::array<StagingLane, 4> lanes_;
+  std::atomic<int> leases_ = 0;
 };
 
 }  // namespace upsweep::detail
