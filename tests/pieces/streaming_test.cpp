@@ -212,6 +212,27 @@ TEST_P(StreamingTest, CancelledSortLosesNothing) {
   }
 }
 
+// Each run sees a narrow range of these keys, so nearly all are swapped between the two passes.
+TEST_P(StreamingTest, SortCanBeCancelledAtEveryReport) {
+  std::vector<int> input(4096);
+  for (std::size_t i = 0; i < input.size(); ++i) input[i] = static_cast<int>(i % 512);
+  std::vector<int> sorted = input;
+  std::ranges::sort(sorted);
+  for (int allowed = 0, cancelled = 0; cancelled == allowed; ++allowed) {
+    const MovingArray keys(input);
+    const auto progress = [left = allowed](double) mutable { return left-- > 0; };
+    try {
+      Streaming({device}, {.progress = progress, .piece_bytes = 2048}).sort({}, keys);
+      EXPECT_GE(allowed, 4) << "the start, and then the runs, the cuts and the swaps each report";
+    } catch (const Cancelled&) {
+      ++cancelled;
+    }
+    std::vector<int> left = keys.read<int>();
+    if (cancelled > allowed) std::ranges::sort(left);
+    EXPECT_EQ(left, sorted);
+  }
+}
+
 TEST_P(StreamingTest, StoppedScanLeavesAScannedStretchAndTheRest) {
   const MovingArray data(std::vector<int>(50'000, 1));
   const auto progress = [](double fraction) {

@@ -1,9 +1,18 @@
 #include "pieces/lanes.hpp"
 
-#include <cstdlib>
 #include "runtime/checks.hpp"
 
 namespace upsweep::detail {
+
+void Lane::upload(const HostArray& source, Span destination) const {
+  const std::scoped_lock turn(turns->up);
+  device.upload(source, destination);
+}
+
+void Lane::download(ConstSpan source, const HostArray& destination) const {
+  const std::scoped_lock turn(turns->down);
+  device.download(source, destination);
+}
 
 std::size_t lanes_on(const Device& device) { return device.is_gpu() ? 2 : 1; }
 
@@ -11,8 +20,9 @@ std::vector<Lane> open_lanes(const std::vector<Device>& devices, const std::vect
                              std::size_t length) {
   std::vector<Lane> lanes;
   for (std::size_t member = 0; member < devices.size(); ++member) {
+    const auto turns = std::make_shared<Turns>();
     for (std::size_t i = 0; i < lanes_on(devices[member]); ++i) {
-      Lane& lane = lanes.emplace_back(member, devices[member].fork());
+      Lane& lane = lanes.emplace_back(member, devices[member].fork(), turns);
       for (const Type type : types) lane.buffers.push_back(lane.device.allocate(type, length));
     }
   }

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <memory>
+#include <mutex>
 #include <string_view>
 #include <vector>
 
@@ -12,15 +14,27 @@
 
 namespace upsweep::detail {
 
-/// What one thread works with. A GPU has two, to keep the bus busy both ways; more only contend.
+/// A device's lanes take turns at each direction of the bus. Left alone they can fall into step,
+/// and leave one direction idle.
+struct Turns {
+  std::mutex up;
+  std::mutex down;
+};
+
+/// What one thread works with.
 struct Lane {
   /// Which of the call's devices this is a fork of.
   std::size_t member;
   Device device;
+  std::shared_ptr<Turns> turns;
   /// One piece of each array.
   std::vector<Array> buffers;
+
+  void upload(const HostArray& source, Span destination) const;
+  void download(ConstSpan source, const HostArray& destination) const;
 };
 
+/// A GPU has two, one for each direction of the bus; a third gains nothing.
 std::size_t lanes_on(const Device& device);
 
 /// `types` has the element type of each buffer.

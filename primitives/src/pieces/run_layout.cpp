@@ -20,26 +20,6 @@ std::size_t fewest_runs(std::size_t length, std::size_t capacity) {
   return runs;
 }
 
-/// Keys that lie in one region and belong in another.
-struct Stray {
-  Stretch keys;
-  std::size_t home;
-};
-
-/// For each region, with those that belong in the earliest region last.
-std::vector<std::vector<Stray>> find_strays(const RunLayout& layout, const Cuts& cuts) {
-  std::vector<std::vector<Stray>> strays(layout.regions());
-  for (std::size_t home = layout.regions(); home-- > 0;) {
-    for (std::size_t run = 0; run < layout.runs(); ++run) {
-      for (const Stretch keys : layout.stretches(run, {cuts[home][run], cuts[home + 1][run]})) {
-        const std::size_t region = keys.from / layout.piece_length();
-        if (region != home) strays[region].push_back({keys, home});
-      }
-    }
-  }
-  return strays;
-}
-
 /// Swaps stretches of an array. Most are short, so they wait until they fill a window and can be
 /// shared among threads.
 class Swapper {
@@ -108,28 +88,36 @@ std::vector<Stretch> RunLayout::stretches(std::size_t run, Stretch positions) co
   return found;
 }
 
+Strays::Strays(const RunLayout& layout, const Cuts& cuts) : by_region_(layout.regions()) {
+  for (std::size_t home = layout.regions(); home-- > 0;) {
+    for (std::size_t run = 0; run < layout.runs(); ++run) {
+      for (const Stretch keys : layout.stretches(run, {cuts[home][run], cuts[home + 1][run]})) {
+        const std::size_t region = keys.from / layout.piece_length();
+        if (region != home) by_region_[region].push_back({keys, home});
+      }
+    }
+  }
+}
+
 // A region holds as many strays as it lacks keys, so a stray can always swap with one in its home.
 // What it gets in return may be a stray again, for the next round.
-void swap_strays_home(const RunLayout& layout, const Cuts& cuts, const HostArray& keys) {
-  std::vector<std::vector<Stray>> strays = find_strays(layout, cuts);
+void Strays::send_home(std::size_t region, const HostArray& keys) {
   Swapper swapper(keys);
-  for (std::size_t region = 0; region < strays.size(); ++region) {
-    while (!strays[region].empty()) {
-      for (auto [leaving, home] : std::exchange(strays[region], {})) {
-        while (leaving.length() > 0) {
-          Stray& arriving = strays[home].back();
-          const std::size_t length = std::min(leaving.length(), arriving.keys.length());
-          swapper.swap(leaving.from, arriving.keys.from, length);
-          if (arriving.home != region) {
-            strays[region].push_back({{leaving.from, leaving.from + length}, arriving.home});
-          }
-          leaving.from += length;
-          arriving.keys.from += length;
-          if (arriving.keys.length() == 0) strays[home].pop_back();
+  while (!by_region_[region].empty()) {
+    for (auto [leaving, home] : std::exchange(by_region_[region], {})) {
+      while (leaving.length() > 0) {
+        Stray& arriving = by_region_[home].back();
+        const std::size_t length = std::min(leaving.length(), arriving.keys.length());
+        swapper.swap(leaving.from, arriving.keys.from, length);
+        if (arriving.home != region) {
+          by_region_[region].push_back({{leaving.from, leaving.from + length}, arriving.home});
         }
+        leaving.from += length;
+        arriving.keys.from += length;
+        if (arriving.keys.length() == 0) by_region_[home].pop_back();
       }
-      swapper.flush();
     }
+    swapper.flush();
   }
 }
 

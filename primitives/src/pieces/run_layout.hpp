@@ -52,8 +52,25 @@ class RunLayout {
   std::size_t block_;
 };
 
-/// Swaps keys of interleaved runs until each region holds its own, in any order. It needs no memory
-/// for keys, so it also serves a file larger than the host's memory.
-void swap_strays_home(const RunLayout& layout, const Cuts& cuts, const HostArray& keys);
+/// The keys of sorted, interleaved runs that lie in one region and belong in another. Swaps bring
+/// them home. They need no memory for keys, so they also serve a file larger than the host's
+/// memory.
+class Strays {
+ public:
+  Strays(const RunLayout& layout, const Cuts& cuts);
+
+  /// Leaves the region with its own keys, in any order. Regions take their turns in ascending
+  /// order.
+  void send_home(std::size_t region, const HostArray& keys);
+
+ private:
+  struct Stray {
+    Stretch keys;
+    std::size_t home;
+  };
+
+  /// In each, those that belong in the earliest region come last.
+  std::vector<std::vector<Stray>> by_region_;
+};
 
 }  // namespace upsweep::detail

@@ -53,7 +53,7 @@ class Walk {
     /// Copies this piece of `array` to one of the lane's buffers.
     [[nodiscard]] Span load(const HostArray& array, std::size_t buffer) const {
       const Span span = lane.buffers[buffer].span().slice(0, to - from);
-      lane.device.upload(HostSlice(array, from, to), span);
+      lane.upload(HostSlice(array, from, to), span);
       return span;
     }
   };
@@ -107,7 +107,7 @@ void Streaming::scan(const ScanConfig& config, const HostArray& data) const {
     walk.run(crew, config.backward, [&](const auto& piece) {
       Span span;
       carry.scan(piece.index, piece.tools, [&] { return span = piece.load(shared, 0); });
-      piece.lane.device.download(span, HostSlice(shared, piece.from, piece.to));
+      piece.lane.download(span, HostSlice(shared, piece.from, piece.to));
     });
   });
 }
@@ -167,8 +167,7 @@ std::size_t Streaming::compact(const CompactConfig& config, const HostArray& inp
       if (first + count > output.length()) {
         throw BadIndex("compact: the output is too short for the kept elements");
       }
-      piece.lane.device.download(kept.slice(0, count),
-                                 HostSlice(destination, first, first + count));
+      piece.lane.download(kept.slice(0, count), HostSlice(destination, first, first + count));
     });
   });
   return written.total();

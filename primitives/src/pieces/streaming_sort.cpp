@@ -7,6 +7,7 @@
 #include <deque>
 #include <iterator>
 #include <memory>
+#include <optional>
 
 #include "pieces/cut.hpp"
 #include "pieces/lanes.hpp"
@@ -73,7 +74,7 @@ class PieceSorter {
     std::vector<Span> piece(source.size());
     for (std::size_t column = 0; column < piece.size(); ++column) {
       piece[column] = {lane.buffers[column].span().data, length, source[column]->type()};
-      lane.device.upload(HostStretches(*source[column], from), piece[column]);
+      lane.upload(HostStretches(*source[column], from), piece[column]);
     }
     lane.device.synchronize();
 
@@ -82,7 +83,7 @@ class PieceSorter {
     plan.device().synchronize();
 
     for (std::size_t column = 0; column < piece.size(); ++column) {
-      lane.device.download(piece[column], HostStretches(*destination[column], to));
+      lane.download(piece[column], HostStretches(*destination[column], to));
     }
   }
 
@@ -132,8 +133,7 @@ class TwoPassSort {
     spoiling_on_failure([&] {
       if (layout_.runs() > 1) {
         sort_runs(shared_);
-        const Cuts cuts = cut(*shared_[0], Ties::by_position);
-        swap_strays_home(layout_, cuts, *columns_[0]);
+        send_strays_home(cut(*shared_[0], Ties::by_position));
       }
       crew_.run(layout_.regions(), sorter_.lanes(), 1, [&](std::size_t region, std::size_t lane) {
         const std::vector whole{layout_.region(region)};
@@ -189,6 +189,15 @@ class TwoPassSort {
       cuts[region] = cut_runs(runs, layout_.region(region).from, read);
     });
     return cuts;
+  }
+
+  /// Some inputs move nearly every key here, so this too reports progress and can be cancelled.
+  void send_strays_home(const Cuts& cuts) {
+    std::optional<Strays> strays;
+    crew_.run(layout_.regions(), 1, 0.5, [&](std::size_t region, std::size_t /*thread*/) {
+      if (!strays) strays.emplace(layout_, cuts);
+      strays->send_home(region, *shared_[0]);
+    });
   }
 
   [[nodiscard]] std::vector<Stretch> sources_of(std::size_t region, const Cuts& cuts) const {
