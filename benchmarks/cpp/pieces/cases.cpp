@@ -48,12 +48,12 @@ class Trial {
 
   [[nodiscard]] std::int64_t* data() { return memory_.span().as<std::int64_t>(); }
 
-  /// Each run takes long, so this is the better of two, the first of which warms the plan's memory.
+  /// Each run takes long, so there are few: by default one to warm the plan's memory, and one more.
   template <class Plan>
-  double best_time(const Plan& plan) {
+  double best_time(const Plan& plan, int runs = 2) {
     std::int64_t* elements = data();
     double best = std::numeric_limits<double>::max();
-    for (int run = 0; run < 2; ++run) {
+    for (int run = 0; run < runs; ++run) {
       const std::uint64_t fingerprint = sum_of([&](std::size_t i) {
         elements[i] = static_cast<std::int64_t>(scramble(i));
         return scramble(elements[i]);
@@ -106,7 +106,7 @@ Result scan_case() {
   });
   const ScanConfig config{.type = Type::i64};
   Result result = trial.within_budget<ScanPlan>(config);
-  const double cpu_us = trial.best_time(ScanPlan(Device::cpu(), config, kLength));
+  const double cpu_us = trial.best_time(ScanPlan(Device::cpu(), config, kLength), 1);
   result.note += detail::message("; the CPU takes ", static_cast<int>(cpu_us / 1000), " ms");
 
   Array piece = gpu().allocate(Type::i64, kBudget / sizeof(std::int64_t));
