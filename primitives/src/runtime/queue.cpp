@@ -45,7 +45,7 @@ void* Queue::allocate(std::size_t bytes) {
 void Queue::deallocate(void* memory, std::size_t bytes) noexcept {
   if (memory == nullptr) return;
   if (Tape* tape = Tape::current; tape != nullptr && tape->queue == this && open_calls_ == 0) {
-    tape->temporaries.emplace_back(memory, [queue = shared_from_this(), bytes](void* kept) {
+    tape->temporaries.emplace_back(memory, [queue = weak_from_this().lock(), bytes](void* kept) {
       queue->deallocate(kept, bytes);
     });
     return;
