@@ -65,6 +65,26 @@ TEST_P(ScanBits, RepeatAtEveryVectorWidth) {
   }
 }
 
+TEST_P(ScanBits, ShortSegmentsAreRightAtEveryVectorWidth) {
+  constexpr std::size_t kLength = 3001;
+  const Words offsets = random_offsets(kLength, 9, 1);
+  for (const Type type : {Type::f32, Type::i8, Type::i64}) {
+    for (const ScanConfig& config : configs_of(type)) {
+      const Words words = exact_input(config, kLength, 3);
+      const Words expected = serial_scan(config, words, offsets);
+      for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
+        const WordArray data(device, type, words);
+        ScanPlan(device, config, kLength)
+            .run_by_offsets(data, WordArray(device, Type::i32, offsets), data);
+        EXPECT_TRUE(same_bits(data.words(), expected))
+            << describe(config) << " on " << hwy::TargetName(target);
+      }
+      hwy::SetSupportedTargetsForTest(0);
+    }
+  }
+}
+
 TEST_P(ScanBits, TenthsRepeatPlainAndAsOneSegment) {
   constexpr std::size_t kLength = 250'000;
   const Array input = device.copy_of(std::vector(kLength, 0.1));

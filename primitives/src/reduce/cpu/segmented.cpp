@@ -15,7 +15,7 @@ namespace upsweep::detail {
 namespace {
 
 /// Where segments are shorter on average, a scan of the block beats totalling them one by one.
-constexpr std::size_t kShortSegment = 256;
+bool are_short(std::size_t segments, const Block& block) { return block.length < 256 * segments; }
 
 }  // namespace
 
@@ -48,6 +48,10 @@ void CpuSegmentedReduce::by_offsets(ConstSpan input, ConstSpan offsets, Span res
     const auto for_each = [&](const auto& visit) {
       for_each_end(segments, block.begin + 1, block.length, visit);
     };
+    if (are_short(ends, block)) {
+      std::fill_n(link.marks, block.length, 0);
+      for_each([marks = link.marks](std::size_t last, std::size_t) { marks[last + 1] = 1; });
+    }
     total_block(input, block, link, ends, for_each, results);
   });
   join_borders(input.length, results);
@@ -55,8 +59,8 @@ void CpuSegmentedReduce::by_offsets(ConstSpan input, ConstSpan offsets, Span res
 
 void CpuSegmentedReduce::by_key(const KeyedReduction& job) {
   const Carry count = chain_.run(job.input.length, 0, [&](const Block& block, Chain::Link& link) {
-    mark_flags({.values = job.keys, .are_keys = true}, block.begin + 1, block.length, link.marks);
-    const std::size_t ends = list_flagged({link.marks, block.length}, link.positions);
+    mark_flags({.values = job.keys, .are_keys = true}, block.begin, block.length + 1, link.marks);
+    const std::size_t ends = list_flagged({link.marks + 1, block.length}, link.positions);
     link.post(ends, false);
     const std::size_t before = link.before();
     if (before + ends > job.room()) return;
@@ -76,15 +80,13 @@ void CpuSegmentedReduce::by_key(const KeyedReduction& job) {
 }
 
 /// `for_each_end(visit)` calls `visit(last, segment)` with the position of each segment's last
-/// element, in order. There are about `ends`.
+/// element, in order. There are about `ends`. If they are short, the link marks their starts.
 template <class Ends>
 void CpuSegmentedReduce::total_block(ConstSpan input, const Block& block, const Chain::Link& link,
                                      std::size_t ends, const Ends& for_each_end, Span results) {
   const ConstSpan elements = block.of(input);
-  const bool scans = ends * kShortSegment > block.length;
+  const bool scans = are_short(ends, block);
   if (scans) {
-    std::fill_n(link.marks, block.length, 0);
-    for_each_end([marks = link.marks](std::size_t last, std::size_t) { marks[last + 1] = 1; });
     std::ignore = kernels_->scan({elements.data, link.buffer, link.marks, block.length, 0},
                                  kernels_->start());
   }

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 
 #include "scan/cpu/targets.hpp"
 #include "scan/operators.hpp"
@@ -96,10 +95,14 @@ class LineScan {
   using U = hn::Vec<Unsigned>;
   static constexpr std::size_t kVectors = L::kLine / L::kCount;
 
-  /// Each lane has the total of some elements, and non-zero if a segment starts among them.
+  /// One for each lane.
+  using LaneBits = std::uint32_t;
+  static constexpr LaneBits kAllLanes = (1U << L::kCount) - 1;
+
+  /// Each lane has the total of some elements, and its bit is set if a segment starts among them.
   struct Partials {
     V values;
-    U restarts;
+    LaneBits restarts;
   };
 
  public:
@@ -111,30 +114,26 @@ class LineScan {
 
   [[nodiscard]] HWY_INLINE typename L::Value carry() const { return hn::GetLane(carry_); }
 
-  /// A line without a restart takes half the instructions, and rounds the same.
+  /// A line without a restart takes fewer instructions, and rounds the same.
   template <class Source>
   HWY_INLINE void scan(const Source* input, T* output, const std::uint8_t* restarts) {
-    if (kSegmented && has_any(restarts)) {
-      scan_line<kSegmented>(input, output, restarts);
-    } else {
-      scan_line<false>(input, output, restarts);
+    if constexpr (kSegmented) {
+      const hn::FixedTag<std::uint8_t, L::kLine> bytes;
+      const auto is_head = hn::Ne(oriented(bytes, hn::LoadU(bytes, restarts)), hn::Zero(bytes));
+      if (const LaneBits heads = hn::BitsFromMask(bytes, is_head); heads != 0) {
+        return scan_line<true>(input, output, heads);
+      }
     }
+    scan_line<false>(input, output, 0);
   }
 
  private:
-  static HWY_INLINE bool has_any(const std::uint8_t* restarts) {
-    std::array<std::uint64_t, L::kLine / 8> words;
-    std::memcpy(words.data(), restarts, L::kLine);
-    return (words.front() | words.back()) != 0;
-  }
-
   template <bool kRestarts, class Source>
-  HWY_INLINE void scan_line(const Source* input, T* output, const std::uint8_t* restarts) {
+  HWY_INLINE void scan_line(const Source* input, T* output, LaneBits line_heads) {
     std::array<Partials, kVectors> line;
-    std::array<U, kVectors> heads;
+    std::array<LaneBits, kVectors> heads;
     for (std::size_t i = 0; i < kVectors; ++i) {
-      heads[i] = kRestarts ? oriented(Unsigned(), load_widened(Unsigned(), restarts + place(i)))
-                           : hn::Zero(Unsigned());
+      heads[i] = (line_heads >> (i * L::kCount)) & kAllLanes;
       line[i] = scan_vector<kRestarts>({oriented(D(), lanes_.load(input + place(i))), heads[i]});
     }
     for (std::size_t half = 1; half < kVectors; half *= 2) {
@@ -143,7 +142,7 @@ class LineScan {
       }
     }
 
-    const Partials carried{carry_, hn::Zero(Unsigned())};
+    const Partials carried{carry_, 0};
     for (std::size_t i = 0; i < kVectors; ++i) {
       V results = join<kRestarts>(carried, line[i]).values;
       const V before = std::exchange(carry_, join<kRestarts>(carried, last(line[i])).values);
@@ -154,22 +153,24 @@ class LineScan {
 
   static HWY_INLINE U index(std::size_t lane) { return hn::Set(Unsigned(), lane); }
 
-  static HWY_INLINE Partials pick(const Partials& from, U indices) {
-    return {hn::TableLookupLanes(from.values, hn::IndicesFromVec(D(), indices)),
-            hn::TableLookupLanes(from.restarts, hn::IndicesFromVec(Unsigned(), indices))};
+  static HWY_INLINE V pick(V from, U indices) {
+    return hn::TableLookupLanes(from, hn::IndicesFromVec(D(), indices));
   }
 
-  static HWY_INLINE Partials last(const Partials& from) { return pick(from, index(L::kCount - 1)); }
+  static HWY_INLINE Partials last(const Partials& from) {
+    return {pick(from.values, index(L::kCount - 1)),
+            (from.restarts >> (L::kCount - 1)) * kAllLanes};
+  }
 
-  static HWY_INLINE hn::Mask<D> is_zero(U lanes) {
-    return hn::RebindMask(D(), hn::Eq(lanes, hn::Zero(Unsigned())));
+  static HWY_INLINE hn::Mask<D> mask(std::uint64_t bits) {
+    return hn::LoadMaskBits(D(), reinterpret_cast<const std::uint8_t*>(&bits));
   }
 
   template <bool kRestarts>
   static HWY_INLINE Partials join(const Partials& left, const Partials& right) {
     const V joined = L::apply(left.values, right.values);
-    return {kRestarts ? hn::IfThenElse(is_zero(right.restarts), joined, right.values) : joined,
-            hn::Or(left.restarts, right.restarts)};
+    return {kRestarts ? hn::IfThenElse(mask(right.restarts), right.values, joined) : joined,
+            left.restarts | right.restarts};
   }
 
   template <bool kRestarts, std::size_t kHalf = 1>
@@ -178,23 +179,25 @@ class LineScan {
       return lanes;
     } else {
       // Every lane looks at the last lane of the lower half; only the upper half keeps the result.
+      constexpr LaneBits kUpper = kAllLanes / ((1U << kHalf) + 1) << kHalf;
       const U iota = hn::Iota(Unsigned(), 0);
       const U source = hn::Or(hn::AndNot(index((2 * kHalf) - 1), iota), index(kHalf - 1));
-      const auto is_upper = hn::TestBit(iota, index(kHalf));
-      const Partials joined = join<kRestarts>(pick(lanes, source), lanes);
+      const auto joins = kRestarts ? mask(kUpper & ~lanes.restarts)
+                                   : hn::RebindMask(D(), hn::TestBit(iota, index(kHalf)));
+      const V joined = L::apply(pick(lanes.values, source), lanes.values);
+      const LaneBits first_upper = (lanes.restarts << 1) & kUpper & ~(kUpper << 1);
       return scan_vector<kRestarts, 2 * kHalf>(
-          {hn::IfThenElse(hn::RebindMask(D(), is_upper), joined.values, lanes.values),
-           hn::IfThenElse(is_upper, joined.restarts, lanes.restarts)});
+          {hn::IfThenElse(joins, joined, lanes.values),
+           lanes.restarts | (first_upper * ((1U << kHalf) - 1))});
     }
   }
 
-  HWY_INLINE V leave_own_out(V inclusive, V before, U heads) const {
+  HWY_INLINE V leave_own_out(V inclusive, V before, LaneBits heads) const {
     const U previous = hn::Sub(hn::Max(hn::Iota(Unsigned(), 0), index(1)), index(1));
-    const V shifted =
-        hn::IfThenElse(hn::FirstN(D(), 1), before, pick({inclusive, heads}, previous).values);
+    const V shifted = hn::IfThenElse(hn::FirstN(D(), 1), before, pick(inclusive, previous));
     if (!kSegmented) return shifted;
     const V start = L::all(lanes_.op.start);
-    return hn::IfThenElse(is_zero(heads), L::apply(start, shifted), start);
+    return hn::IfThenElse(mask(heads), start, L::apply(start, shifted));
   }
 
   /// Where in the line the `i`th vector of the scan is.
