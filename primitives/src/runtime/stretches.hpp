@@ -43,6 +43,7 @@ class HostStretches final : public HostArray {
   /// The array that holds the elements of any host array.
   static const HostArray& whole_of(const HostArray& array) {
     const auto* scattered = dynamic_cast<const HostStretches*>(&array);
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): stretches refer to it no less
     return scattered == nullptr ? array : scattered->whole_;
   }
 
