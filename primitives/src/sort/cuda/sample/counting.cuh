@@ -75,6 +75,15 @@ __device__ void draw_places(const Share<Tile>& share, Counter counter, Put put) 
   });
 }
 
+/// Writes each word to its own position. Needs a barrier before it, and ends with one.
+template <class Tile>
+__device__ void store_words(const Share<Tile>& share, const Word (&words)[Tile::kItems]) {
+  share.for_each([&](int i) {
+    if (share.has(i)) Tile::words()[share.position(i)] = words[i];
+  });
+  __syncthreads();
+}
+
 /// Writes each word to the place that it draws. Needs a barrier before it, and ends with one.
 template <bool InRuns, class Tile, class Counter>
 __device__ void scatter_words(const Share<Tile>& share, const Word (&words)[Tile::kItems],
@@ -130,15 +139,20 @@ __device__ Bin group_by_digit(const Share<Tile>& share, const Word (&words)[Tile
     for (unsigned w = 0; w < kWarps; ++w) column[w] = counters[(w * kMaxBins) + threadIdx.x];
   }
   const unsigned count = sum_of(column);
-  const unsigned before = sum_before<Tile>(count);
+  unsigned length;
+  const unsigned before = sum_before<Tile>(count, length);
   if (has_digit) {
     counts_to_places<Word>(column, before);
 #pragma unroll
     for (unsigned w = 0; w < kWarps; ++w) counters[(w * kMaxBins) + threadIdx.x] = column[w];
   }
-  __syncthreads();
-  rotation = afresh(rotation);
-  scatter_words<true>(share, words, counter);
+  if (block_any(count == length)) {
+    // One digit has them all, as happens throughout equal or ordered input.
+    store_words(share, words);
+  } else {
+    rotation = afresh(rotation);
+    scatter_words<true>(share, words, counter);
+  }
   return {count, before + count};
 }
 

@@ -75,7 +75,7 @@ __device__ bool fit_curves(Sample sample, unsigned samples, unsigned bins, unsig
       return true;
     }
     // No curve parts equal keys.
-    if (curves == max_curves || fullest > was_fullest * 3 / 4) return false;
+    if (curves == max_curves || lowest == highest || fullest > was_fullest * 3 / 4) return false;
     was_fullest = fullest;
     line = make_linear_map<Key>(highest - lowest, kMaxBins);
     const unsigned scale = curves == 0 ? line.scale : kMaxBins;
@@ -134,10 +134,17 @@ __device__ __noinline__ void fit_quantiles(unsigned samples, unsigned bins) {
   using Sort = cub::BlockMergeSort<Key, kThreads, kPerThread>;
   static_assert(sizeof(typename Sort::TempStorage) <= sizeof shared.counters);
   auto codes = own_adjacent<kPerThread>(shared.keys);
+  const Key first = shared.keys[0];
+  bool differ = false;
 #pragma unroll
-  for (Key& code : codes.at) code = shared.work.order.encode(code);
-  Sort(reinterpret_cast<typename Sort::TempStorage&>(shared.counters))
-      .Sort(codes.at, cuda::std::less<>(), static_cast<int>(samples), ~Key{0});
+  for (unsigned k = 0; k < kPerThread; ++k) {
+    differ |= (threadIdx.x * kPerThread) + k < samples && codes.at[k] != first;
+    codes.at[k] = shared.work.order.encode(codes.at[k]);
+  }
+  if (block_any(differ)) {
+    Sort(reinterpret_cast<typename Sort::TempStorage&>(shared.counters))
+        .Sort(codes.at, cuda::std::less<>(), static_cast<int>(samples), ~Key{0});
+  }
   own_adjacent<kPerThread>(shared.keys) = codes;
   __syncthreads();
 

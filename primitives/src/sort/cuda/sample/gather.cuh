@@ -80,6 +80,23 @@ __device__ void request_pieces(const T* tiles, unsigned row, Piece piece, T* to)
   }
 }
 
+/// So few runs would leave most warps idle.
+inline constexpr unsigned kFewRuns = 4;
+
+/// The whole block takes the task's shared pieces one by one. Each is that of a warp's first lane.
+template <class Tile, class T>
+__device__ void request_long_pieces(const Task& task, const T* tiles, T* to) {
+  __syncthreads();
+#pragma unroll 1
+  for (unsigned row = 0; row < task.rows; ++row, tiles += Tile::shared().work.tile_length) {
+    const Piece piece = Tile::shared().pieces[row * kWarpSize];
+    for (unsigned done = 0; done < piece.length; done += kThreads) {
+      const unsigned i = done + threadIdx.x;
+      if (i < piece.length) request_one(to + piece.to + i, tiles + piece.from + i);
+    }
+  }
+}
+
 /// Starts copying the task's elements from `array` to shared memory, in their order. `again` says
 /// that the block's last request was for the same task, whose pieces may then still be known.
 template <class Tile, class T>
@@ -106,6 +123,7 @@ __device__ void request_in_order(const Task& task, Run first_run, const T* array
                static_cast<std::uint16_t>(clipped(task, start + run.length()) - first)};
       if constexpr (Tile::kPairs) shared.pieces[threadIdx.x] = piece;
     }
+    if (Tile::kPairs && task.rows <= kFewRuns) return request_long_pieces<Tile>(task, tiles, to);
     request_pieces<Tile>(tiles, own_row(task, done) - done, piece, to);
     done += kThreads;
     if (done >= task.rows || passed >= task.length) return;
