@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <fstream>
 #include <string>
 
@@ -125,20 +124,14 @@ Header read_header(Lines& lines, Type type) {
   return header;
 }
 
-std::size_t read_integer(Lines& lines, std::string_view name, std::size_t lowest,
-                         std::size_t highest) {
-  const std::string_view word = lines.word();
+void refuse_integer(const Lines& lines, std::string_view name, std::string_view word,
+                    std::size_t lowest, std::size_t highest) {
   if (word.empty()) lines.fail("the ", name, " is missing");
-  const bool negative = word.front() == '-';
-  const char* digits = word.data() + (negative || word.front() == '+' ? 1 : 0);
-  const char* end = word.data() + word.size();
-  std::size_t number = 0;
-  const auto [stop, error] = std::from_chars(digits, end, number);
-  if (stop != end || digits == end) lines.fail(name, " ", quote(word), " is not a whole number");
-  if (negative || error != std::errc() || number < lowest || number > highest) {
-    lines.fail(name, " ", quote(word), " is outside ", lowest, " to ", highest);
+  const std::string_view digits = word.substr(word.front() == '-' || word.front() == '+' ? 1 : 0);
+  if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos) {
+    lines.fail(name, " ", quote(word), " is not a whole number");
   }
-  return number;
+  lines.fail(name, " ", quote(word), " is outside ", lowest, " to ", highest);
 }
 
 }  // namespace upsweep::detail::market

@@ -1,6 +1,8 @@
 // The banner and the size line of a Matrix Market file.
 #pragma once
 
+#include <fast_float/fast_float.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -31,8 +33,22 @@ struct Header {
 /// Refuses a header that promises more than the file or the memory holds.
 Header read_header(Lines& lines, Type type);
 
+/// Says why `word` is not a whole number from `lowest` to `highest`.
+[[noreturn]] void refuse_integer(const Lines& lines, std::string_view name, std::string_view word,
+                                 std::size_t lowest, std::size_t highest);
+
 /// Takes the line's next word as a whole number from `lowest` to `highest`.
-std::size_t read_integer(Lines& lines, std::string_view name, std::size_t lowest,
-                         std::size_t highest);
+inline std::size_t read_integer(Lines& lines, std::string_view name, std::size_t lowest,
+                                std::size_t highest) {
+  const std::string_view text = lines.rest();
+  std::size_t number = 0;
+  const auto [stop, error] =
+      fast_float::from_chars(text.begin() + (text.starts_with('+') ? 1 : 0), text.end(), number);
+  if (error != std::errc() || number < lowest || number > highest ||
+      lines.word_ending_at(stop).empty()) {
+    refuse_integer(lines, name, lines.word(), lowest, highest);
+  }
+  return number;
+}
 
 }  // namespace upsweep::detail::market

@@ -54,12 +54,6 @@ bool Lines::next_data() {
   return false;
 }
 
-void Lines::expect_end(std::string_view last) {
-  skip_blanks();
-  if (rest_.empty() || rest_.front() == '%') return;
-  fail("unexpected ", quote(word()), " after ", last);
-}
-
 void Lines::verify_rest() {
   if (!gzipped_ || !next_block_.valid()) return;
   do {

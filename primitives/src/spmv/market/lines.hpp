@@ -17,6 +17,9 @@
 
 namespace upsweep::detail::market {
 
+/// A word from a file, made short and printable for a message.
+std::string quote(std::string_view word);
+
 class Lines {
  public:
   explicit Lines(const std::filesystem::path& path);
@@ -36,8 +39,25 @@ class Lines {
     return taken;
   }
 
+  /// The line from its next word on. A number is parsed from this, so that it is scanned once.
+  std::string_view rest() {
+    skip_blanks();
+    return rest_;
+  }
+
+  /// Takes the next word if it ends at `stop`, a place in `rest()`. Otherwise returns nothing.
+  std::string_view word_ending_at(const char* stop) {
+    if (stop != rest_.end() && !is_blank(*stop)) return {};
+    const std::string_view taken(rest_.begin(), stop);
+    rest_.remove_prefix(taken.size());
+    return taken;
+  }
+
   /// Fails unless the line has no more than a comment after `last`.
-  void expect_end(std::string_view last);
+  void expect_end(std::string_view last) {
+    if (!rest().empty() && rest_.front() != '%')
+      fail("unexpected ", quote(word()), " after ", last);
+  }
 
   /// Reads a gzipped file to its end, where the checksum is, and fails if it is damaged.
   void verify_rest();
@@ -47,7 +67,7 @@ class Lines {
 
   /// Throws, with the path and the line before the cause.
   template <class Exception = FileError, class... Parts>
-  [[noreturn]] void fail(const Parts&... cause) const {
+  [[noreturn, gnu::noinline]] void fail(const Parts&... cause) const {
     throw Exception(message(place(), ": ", cause...));
   }
 
@@ -84,8 +104,5 @@ class Lines {
   std::string_view rest_;
   std::size_t number_ = 0;
 };
-
-/// A word from a file, made short and printable for a message.
-std::string quote(std::string_view word);
 
 }  // namespace upsweep::detail::market

@@ -72,14 +72,14 @@ class EntryReader {
 
   T read_value() {
     using fast_float::chars_format;
-    const std::string_view word = lines_.word();
-    if (word.empty()) lines_.fail("the value is missing");
-    const char* end = word.end();
+    const std::string_view text = lines_.rest();
+    if (text.empty()) lines_.fail("the value is missing");
     std::conditional_t<std::is_integral_v<T>, double, T> number = 0;
     const auto [stop, error] = fast_float::from_chars(
-        word.begin(), end, number, chars_format::fortran | chars_format::allow_leading_plus);
-    if (stop != end) {
-      lines_.fail("value ", quote(word), " is not a number such as -1.5, 2e-3 or 2D-3");
+        text.begin(), text.end(), number, chars_format::fortran | chars_format::allow_leading_plus);
+    const std::string_view word = lines_.word_ending_at(stop);
+    if (word.empty()) {
+      lines_.fail("value ", quote(lines_.word()), " is not a number such as -1.5, 2e-3 or 2D-3");
     }
     if ((std::is_integral_v<T> || header_.field == Field::integer) &&
         number != std::trunc(number)) {
