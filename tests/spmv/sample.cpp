@@ -25,7 +25,7 @@ struct Exact {
 long double tolerance(const Exact& exact, std::size_t length, Type type) {
   const long double unit = type == Type::f32 ? 0x1p-24 : 0x1p-53;
   if (!is_float(type) || (exact.whole && exact.magnitude * unit < 1)) return 0;
-  return (std::min(length, 48 + (length / 128)) + 4) * unit * exact.magnitude;
+  return (std::min(length, 48 + (length / 512)) + 4) * unit * exact.magnitude;
 }
 
 }  // namespace
