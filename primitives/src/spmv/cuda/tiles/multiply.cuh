@@ -70,18 +70,6 @@ class Panel {
     }
   }
 
-  __device__ void finish_empty_rows() const {
-    if (format_.empty_rows == nullptr) return;
-    const unsigned begin = blockIdx.x * product_.swept_rows;
-    const unsigned end = min(begin + product_.swept_rows, format_.rows);
-#pragma unroll 1
-    for (unsigned row = begin + threadIdx.x; row < end; row += blockDim.x) {
-      if ((__ldg(format_.empty_rows + (row / 32)) >> (row % 32) & 1) != 0) {
-        product_.operands.store(row, T{});
-      }
-    }
-  }
-
   /// Once all tiles are multiplied, finishes the first row of each, or hands it on.
   __device__ void finish_edges() const {
     Edges<T>& panel = product_.panel_edges[blockIdx.x];
@@ -203,16 +191,13 @@ inline constexpr int kRegisters =
     (sizeof(T) == 8 ? 48 : 40) + (std::is_same_v<Stored, Nothing> ? 0 : 16) +
     (sizeof(Stored) == 8 ? 16 : 0);
 
-/// Blocks past the last panel have only empty rows.
 template <class T, class Stored>
 __global__ void __maxnreg__((kRegisters<T, Stored>))
     multiply_panels(const __grid_constant__ Product<T> product) {
   const Panel<T, Stored> panel(product);
-  const bool has_tiles = blockIdx.x * product.windows.panel_tiles < product.format.count;
-  if (has_tiles) panel.multiply_tiles();
-  panel.finish_empty_rows();
+  panel.multiply_tiles();
   __syncthreads();
-  if (has_tiles) panel.finish_edges();
+  panel.finish_edges();
 }
 
 template <class T>

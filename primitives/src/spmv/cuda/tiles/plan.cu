@@ -15,10 +15,28 @@ __global__ void gather_hot(const std::uint32_t* columns, unsigned count, const T
   stride_over(count, [&](std::size_t i) { hot_x[i] = x[columns[i]]; });
 }
 
+/// Warps take the words of the bitmap in turn. Each reads 32 at once, since most are often 0.
+template <class T>
+__device__ void finish_empty_rows(const Format& format, const Operands<T>& operands) {
+  const unsigned warps = gridDim.x * (kLoopThreads / kWarpSize);
+  const unsigned words = ceil_div(format.rows, 32);
+  for (unsigned first = ((blockIdx.x * kLoopThreads) + threadIdx.x) / kWarpSize; first < words;
+       first += warps * kWarpSize) {
+    const unsigned word = first + (lane() * warps);
+    const std::uint32_t bits = word < words ? __ldg(format.empty_rows + word) : 0;
+    for (unsigned left = __ballot_sync(kFullWarp, bits != 0); left != 0; left &= left - 1) {
+      const int from = __ffs(static_cast<int>(left)) - 1;
+      if ((__shfl_sync(kFullWarp, bits, from) >> lane() & 1) != 0) {
+        operands.store(((first + (from * warps)) * 32) + lane(), T{});
+      }
+    }
+  }
+}
+
 /// A warp finishes the first row of a panel, with the tails of the panels before it, back to the
 /// first that ends a row.
 template <class T>
-__global__ void finish_panels(const Edges<T>* edges, unsigned panels, const Operands<T> operands) {
+__device__ void finish_panels(const Edges<T>* edges, unsigned panels, const Operands<T>& operands) {
   stride_over(std::size_t{panels} * kWarpSize, [&](std::size_t i) {
     const int panel = static_cast<int>(i / kWarpSize);
     const Edges<T> own = edges[panel];
@@ -35,6 +53,14 @@ __global__ void finish_panels(const Edges<T>* edges, unsigned panels, const Oper
   });
 }
 
+/// Writes the rows that no panel can.
+template <class T>
+__global__ void finish_rows(const Format format, const Edges<T>* edges, unsigned panels,
+                            const Operands<T> operands) {
+  if (format.empty_rows != nullptr) finish_empty_rows(format, operands);
+  finish_panels(edges, panels, operands);
+}
+
 template <class T>
 class Backend final : public SpmvBackend {
  public:
@@ -43,10 +69,7 @@ class Backend final : public SpmvBackend {
         pattern_(queue, matrix,
                  choice.coding == ValueCoding::plain || choice.coding == ValueCoding::narrowed),
         scratch_(queue, Type::u8, Room(pattern_, nullptr).bytes) {
-    constexpr std::size_t kMostSweptRows = 1 << 14;
-    shape_.blocks = std::max<std::size_t>(
-        pattern_.panels(), matrix.empty_rows > 0 ? ceil_div(matrix.rows, kMostSweptRows) : 0);
-    swept_rows_ = round_up(ceil_div(matrix.rows, shape_.blocks), kWarpSize);
+    shape_.blocks = pattern_.panels();
     store_anew(queue, matrix.values.data, choice);
   }
 
@@ -62,12 +85,15 @@ class Backend final : public SpmvBackend {
       launch(queue, gather_hot<T>, loop_shape(queue, windows.hot), windows.hot_columns, windows.hot,
              operands.x, room.hot_x);
     }
-    launch(queue, kernel_, shape_,
-           Product<T>{pattern_.format(), windows, shared_, source_, values_.word<T>(0), operands,
-                      static_cast<unsigned>(outline_.columns), swept_rows_, room.hot_x,
-                      room.panel_edges});
-    launch(queue, finish_panels<T>, loop_shape(queue, std::size_t{pattern_.panels()} * kWarpSize),
-           room.panel_edges, pattern_.panels(), operands);
+    if (pattern_.panels() > 0) {
+      launch(queue, kernel_, shape_,
+             Product<T>{pattern_.format(), windows, shared_, source_, values_.word<T>(0), operands,
+                        static_cast<unsigned>(outline_.columns), room.hot_x, room.panel_edges});
+    }
+    const std::size_t threads = std::max<std::size_t>(std::size_t{pattern_.panels()} * kWarpSize,
+                                                      outline_.empty_rows > 0 ? outline_.rows : 0);
+    launch(queue, finish_rows<T>, loop_shape(queue, threads), pattern_.format(), room.panel_edges,
+           pattern_.panels(), operands);
   }
 
   void get_columns(Queue& queue, std::uint32_t* columns) const override {
@@ -152,7 +178,6 @@ class Backend final : public SpmvBackend {
   ValueSource source_{};
   SharedPlaces shared_{};
   Shape shape_;
-  unsigned swept_rows_ = 0;
   Kernel<T> kernel_ = nullptr;
 };
 

@@ -40,8 +40,6 @@ struct Product {
   T constant;
   Operands<T> operands;
   unsigned columns;
-  /// A block also finishes this many rows, if they are empty.
-  unsigned swept_rows;
   /// The elements of x for the hot columns.
   const T* hot_x;
   /// For a second kernel, which finishes each panel's first row.
