@@ -29,7 +29,7 @@ std::size_t Geometry::solo_length(std::size_t record_bytes, int threads) {
 Geometry Geometry::of(std::size_t length, std::size_t record_bytes) {
   // Each thread has a buffer of up to two leaves, and all of them must fit in the bound on scratch.
   const auto threads = static_cast<std::size_t>(pool_threads());
-  const std::size_t affordable = ((3 * length / 4) + (14 * kMiB / record_bytes)) / (2 * threads);
+  const std::size_t affordable = ((length / 5) + (14 * kMiB / record_bytes)) / (2 * threads);
   const std::size_t leaf = std::clamp(std::min(ceil_div(length, kMinLeaves), affordable),
                                       min_leaf_length(record_bytes), max_leaf_length(record_bytes));
 
