@@ -12,8 +12,10 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -21,6 +23,10 @@ import java.util.function.Function;
 final class LambdaCases {
   private static final int THREADS = 256;
   private static final int OTHER_LENGTH = 1 << 14;
+
+  /** The JIT's last stage waits for about 15,000 calls, and each of these waits for the GPU. */
+  private static final Duration WARM_UP = Duration.ofSeconds(1);
+
   private static final List<String> KERNELS =
       List.of("map", "wide_map", "stencil<1>", "stencil<4>", "dot", "fill", "compare");
 
@@ -48,22 +54,30 @@ final class LambdaCases {
 
   static List<Case> onGpu() {
     List<Case> cases = new ArrayList<>();
+    Case.Setup map = on(LambdaCases::map);
+    Case.Setup stencil = on(LambdaCases::stencil);
+    Case.Setup dot = on(LambdaCases::dot);
     // The shortest come last, as they depend most on the JIT having finished.
     for (int length : new int[] {1 << 20, 1 << 24, 1 << 28, 1 << 10}) {
       String group = length < 1 << 20 ? "floor" : "lambda";
-      cases.add(new Case(group, "lambda a x + y", length, on(LambdaCases::map)));
-      cases.add(new Case(group, "lambda 5-point stencil", length, on(LambdaCases::stencil)));
-      cases.add(new Case(group, "lambda dot product", length, on(LambdaCases::dot)));
+      cases.add(new Case(group, "lambda a x + y", length, map));
+      cases.add(new Case(group, "lambda 5-point stencil", length, stencil));
+      cases.add(new Case(group, "lambda dot product", length, dot));
     }
     return cases;
   }
 
   private static Case.Setup on(Function<LambdaCases, Contest> contest) {
+    AtomicBoolean warm = new AtomicBoolean();
     return (int length, Consumer<Contest> judge) -> {
       try (Device device = Device.best()) {
         if (device.isGpu()) { // The suite's own test also runs where there is none.
           // A change of length that the JIT has not seen yet would discard its code in mid-timing.
-          contest.apply(new LambdaCases(device, OTHER_LENGTH)).verify();
+          Contest other = contest.apply(new LambdaCases(device, OTHER_LENGTH));
+          other.verify();
+          if (warm.compareAndSet(false, true)) {
+            Suite.repeat(other, WARM_UP);
+          }
           judge.accept(contest.apply(new LambdaCases(device, length)));
         }
       }

@@ -107,7 +107,7 @@ enum Suite {
     attempt(played, failed, () -> played.setup().run(length, contest -> repeat(contest, time)));
   }
 
-  private static void repeat(Contest contest, Duration time) {
+  static void repeat(Contest contest, Duration time) {
     List<Contender> all = contest.contenders();
     all.forEach(Contender::play); // the first call may start the GPU
     long end = System.nanoTime() + time.toNanos();
