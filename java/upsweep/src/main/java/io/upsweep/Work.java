@@ -17,7 +17,7 @@ enum Work {
   WIDE_ARGSORT(48, 128, 1 << 15, 1 << 15),
   // The CPU has read the elements before a GPU could receive them.
   TOP_K(200, 1),
-  INT_OR_LONG_SUM(3000, 1),
+  INT_OR_LONG_SUM(8192, 1),
   INTEGER_SCAN(2048, 1),
   FLOAT_MIN_OR_MAX(1024, 1),
   // Their bits depend on the way, so the way depends on nothing but the length.
