@@ -8,6 +8,7 @@
 
 #include <cstdint>
 
+#include "runtime/cuda/occupancy.cuh"
 #include "runtime/cuda/prefetch.cuh"
 #include "scan/cuda/pack.cuh"
 #include "scan/cuda/tiling.hpp"
@@ -15,11 +16,7 @@
 namespace upsweep::detail {
 
 /// Caps a kernel's registers, so that they do not limit how many tiles are at work.
-#if __CUDA_ARCH__ >= 800
-inline constexpr unsigned kTilesPerMultiprocessor = 5;
-#else
-inline constexpr unsigned kTilesPerMultiprocessor = 4;
-#endif
+inline constexpr unsigned kTilesPerMultiprocessor = blocks_that_fit(5, kTileThreads);
 
 __device__ inline uint4* dynamic_shared_memory() {
   // Asynchronous copies to a less aligned place read each sector from the L2 cache twice.

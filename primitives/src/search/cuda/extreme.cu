@@ -2,6 +2,7 @@
 #include <cub/block/block_reduce.cuh>
 
 #include "runtime/cuda/launch.cuh"
+#include "runtime/cuda/occupancy.cuh"
 #include "search/backend.hpp"
 
 namespace upsweep::detail {
@@ -42,7 +43,7 @@ __device__ Candidate thread_best(Merit<Bits> merit, const Bits* input, std::size
 }
 
 template <class Bits>
-__global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
+__global__ void __launch_bounds__(kThreads, blocks_that_fit(kBlocksPerMultiprocessor, kThreads))
     find_extreme(Merit<Bits> merit, const Bits* input, std::size_t length, MeetingPlace* meeting,
                  IndexWriter index) {
   using BlockReduce = cub::BlockReduce<Candidate, kThreads>;

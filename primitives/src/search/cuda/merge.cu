@@ -1,5 +1,6 @@
 // A merge by tiles of the result. Unlike CUB's, it stays inside its arrays if an input is unsorted,
 // and reports that.
+#include "runtime/cuda/occupancy.cuh"
 #include "search/backend.hpp"
 #include "search/cuda/searches.cuh"
 
@@ -140,7 +141,7 @@ __device__ bool merge_part(const Part& part, Bits* codes, std::uint16_t* sources
 }
 
 template <class Bits, bool Pairs>
-__global__ void __launch_bounds__(kThreads, Pairs ? 5 : 6)
+__global__ void __launch_bounds__(kThreads, blocks_that_fit(Pairs ? 5 : 6, kThreads))
     merge_tiles(MergePath<Bits> path, const std::size_t* splits, Bits* merged, Values values,
                 Fault unsorted) {
   // A thread may look past the end of the tile.
