@@ -6,13 +6,11 @@
 #include <cstddef>
 #include <utility>
 
+#include "runtime/cuda/block.cuh"
 #include "runtime/cuda/cuda_queue.hpp"
 #include "runtime/cuda/status.hpp"
 
 namespace upsweep::detail {
-
-inline constexpr unsigned kWarpSize = 32;
-inline constexpr unsigned kFullWarp = 0xffffffffU;
 
 struct Shape {
   std::size_t blocks = 1;

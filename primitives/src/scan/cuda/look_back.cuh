@@ -104,10 +104,10 @@ class LookBack {
   __device__ Total exchange(Total tile, bool is_needed = true) const {
     const unsigned rank = blockIdx.x % kWarpSize;
     const unsigned group = blockIdx.x / kWarpSize;
-    const bool posts_group = rank == kLastLane && lane_index() == 0;
+    const bool posts_group = rank == kLastLane && lane_id() == 0;
     const bool is_last = blockIdx.x == tiles_ - 1;
     const bool hears_all = rank == kLastLane || is_last;
-    if (tiles_ > 1 && lane_index() == 0) board_.tiles[blockIdx.x].store(to_slot(tile));
+    if (tiles_ > 1 && lane_id() == 0) board_.tiles[blockIdx.x].store(to_slot(tile));
     if (blockIdx.x == 0 || (!is_needed && !hears_all)) return Total::nothing();
 
     const Slot first_look = look_at_groups(group);
@@ -124,7 +124,7 @@ class LookBack {
       board_.groups[group].store(to_slot(before_group.then(through_tile), Slot::kIsPrefix));
     }
     // The last tile has now heard from all the others, so they have all read the run's number.
-    if (is_last && lane_index() == 0) *board_.last_run = run();
+    if (is_last && lane_id() == 0) *board_.last_run = run();
     return before_group.then(before_tile);
   }
 
@@ -135,8 +135,8 @@ class LookBack {
   /// anything.
   __device__ Total wait_for_members(Total tile, bool hears_all) const {
     const unsigned rank = blockIdx.x % kWarpSize;
-    const bool is_earlier = lane_index() < rank;
-    const Slot* source = board_.tiles + (blockIdx.x - rank + lane_index());
+    const bool is_earlier = lane_id() < rank;
+    const Slot* source = board_.tiles + (blockIdx.x - rank + lane_id());
     Slot slot = is_earlier ? source->load() : to_slot(tile);
     while (true) {
       const bool posted = is_posted(slot);
@@ -150,8 +150,8 @@ class LookBack {
 
   /// The lanes hold the 32 groups before `group`, in order.
   __device__ Slot look_at_groups(unsigned group) const {
-    if (group + lane_index() < kWarpSize) return to_slot(Total::nothing(), Slot::kIsPrefix);
-    return board_.groups[group + lane_index() - kWarpSize].load();
+    if (group + lane_id() < kWarpSize) return to_slot(Total::nothing(), Slot::kIsPrefix);
+    return board_.groups[group + lane_id() - kWarpSize].load();
   }
 
   /// Starts from the nearest group whose tag has a bit of `enough`.
@@ -169,7 +169,7 @@ class LookBack {
     const unsigned first = kLastLane - __clz(prefixes | restarts);
     if constexpr (std::is_integral_v<Value>) {
       // Integers come out the same in any order.
-      return {WarpScan<Operator>({own.value, lane_index() == first}).through(kLastLane).value, 0};
+      return {WarpScan<Operator>({own.value, lane_id() == first}).through(kLastLane).value, 0};
     } else {
       Value total = __shfl_sync(kFullWarp, own.value, first);
 #pragma unroll 4
@@ -210,25 +210,23 @@ class GridScan {
   /// `only_if_restarting`, the result is right only on the threads whose own total restarts.
   __device__ GridScan(const LookBack<Operator>& tiles, Total own, bool only_if_restarting = false) {
     const WarpScan<Operator> lanes(own);
-    in_warp_ = lanes.before(lane_index());
-    if (const Total warp = lanes.through(kWarpSize - 1); lane_index() == 0)
-      warps()[warp_index()] = warp;
+    in_warp_ = lanes.before(lane_id());
+    if (const Total warp = lanes.through(kWarpSize - 1); lane_id() == 0) warps()[warp_id()] = warp;
     __syncthreads();
-    if (warp_index() != 0) return;
+    if (warp_id() != 0) return;
 
-    const bool has_warp = lane_index() < kTileWarps;
-    const WarpScan<Operator, kTileWarps> in_tile(has_warp ? warps()[lane_index()]
-                                                          : Total::nothing());
+    const bool has_warp = lane_id() < kTileWarps;
+    const WarpScan<Operator, kTileWarps> in_tile(has_warp ? warps()[lane_id()] : Total::nothing());
     const Total tile = in_tile.through(kTileWarps - 1);
-    const Total before_warp = in_tile.before(lane_index());
+    const Total before_warp = in_tile.before(lane_id());
     const Total before_tile = tiles.exchange(tile, !only_if_restarting || tile.restarts != 0);
-    if (has_warp) warps()[lane_index()] = before_tile.then(before_warp);
+    if (has_warp) warps()[lane_id()] = before_tile.then(before_warp);
   }
 
   /// Has a barrier too.
   [[nodiscard]] __device__ typename Operator::Value before() const {
     __syncthreads();
-    return warps()[warp_index()].then(in_warp_).value;
+    return warps()[warp_id()].then(in_warp_).value;
   }
 
  private:

@@ -53,7 +53,7 @@ class OffsetReader {
     std::size_t high = segments_;
     while (high - low > 2 * kTileThreads) {
       const std::size_t step = ceil_div(high - low, kWarpSize);
-      const std::size_t probe = low + (((threadIdx.x % kWarpSize) + 1) * step);
+      const std::size_t probe = low + ((lane_id() + 1) * step);
       low += step * __popc(__ballot_sync(kFullWarp, probe <= high && at(probe) < value));
       high = min(high, low + step - 1);
     }
@@ -170,7 +170,7 @@ class SegmentOffsets {
   __device__ void mark(const Marks& marks, const Tiling& tiling, std::size_t origin, unsigned count,
                        const OnEmpty& on_empty = {}) const {
     with_reader([&](const auto& reader) {
-      const unsigned warp = threadIdx.x / kWarpSize;
+      const unsigned warp = warp_id();
       if (warp < 2) {
         const std::size_t end = warp == 0 ? origin : origin + count - 1;
         const OffsetRange below = reader.bracket(max(end, std::size_t{1}));

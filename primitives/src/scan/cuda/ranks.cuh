@@ -50,28 +50,28 @@ class Ranks {
     });
     own = warp_total(own, cuda::std::plus{});
     end = with_gaps ? warp_total(end, cuda::maximum{}) : 0;
-    if (lane_index() == 0) shared().warps[warp_index()] = {own, end};
+    if (lane_id() == 0) shared().warps[warp_id()] = {own, end};
   }
 
   __device__ void look_back(const Counting& counting) const {
-    if (warp_index() != 1) return;
+    if (warp_id() != 1) return;
     const std::uint64_t before = counting.exchange({marks_before(kTileWarps), 0}).value;
-    if (lane_index() == 0) shared().before = before;
+    if (lane_id() == 0) shared().before = before;
   }
 
   /// Needs ranks `with_gaps`.
   __device__ void look_back_for_gap(const Counting& counting) const {
-    if (warp_index() != 2) return;
+    if (warp_id() != 2) return;
     const unsigned end = end_before(kTileWarps);
     const std::uint64_t start =
         counting.exchange({end == 0 ? 0 : position(end), end}, end != 0).value;
-    if (lane_index() == 0) shared().gap_start = start;
+    if (lane_id() == 0) shared().gap_start = start;
   }
 
   /// Reports the total. Returns false on the warps whose marked elements do not fit.
   [[nodiscard]] __device__ bool fit(const Tally& tally) {
-    before_ = shared().before + marks_before(warp_index());
-    const std::uint64_t through = before_ + shared().warps[warp_index()].marks;
+    before_ = shared().before + marks_before(warp_id());
+    const std::uint64_t through = before_ + shared().warps[warp_id()].marks;
     if (blockIdx.x == tiling_.tiles - 1 && threadIdx.x == kTileThreads - 1) {
       *tally.count = through;
       if (through > tally.room) tally.too_short.raise();
@@ -82,8 +82,8 @@ class Ranks {
   /// After `fit`: calls `visit(Ranked)` for each marked element.
   template <bool kGaps = false, class Visit>
   __device__ void for_each_marked(const Visit& visit) const {
-    if (shared().warps[warp_index()].marks == 0) return;
-    const unsigned end = kGaps ? end_before(warp_index()) : 0;
+    if (shared().warps[warp_id()].marks == 0) return;
+    const unsigned end = kGaps ? end_before(warp_id()) : 0;
     const std::uint64_t gap_start = end != 0 || !kGaps ? position(end) : shared().gap_start;
     walk({before_, gap_start}, [&](unsigned i) { return word(i); }, visit);
   }
@@ -134,17 +134,15 @@ class Ranks {
   template <class Op>
   __device__ static unsigned warp_total(unsigned own, Op op) {
     __shared__ cub::WarpReduce<unsigned>::TempStorage storage[kTileWarps];
-    return __shfl_sync(kFullWarp, cub::WarpReduce<unsigned>(storage[warp_index()]).Reduce(own, op),
-                       0);
+    return __shfl_sync(kFullWarp, cub::WarpReduce<unsigned>(storage[warp_id()]).Reduce(own, op), 0);
   }
 
   __device__ static unsigned marks_before(unsigned warp) {
-    return warp_total(lane_index() < warp ? shared().warps[lane_index()].marks : 0,
-                      cuda::std::plus{});
+    return warp_total(lane_id() < warp ? shared().warps[lane_id()].marks : 0, cuda::std::plus{});
   }
 
   __device__ static unsigned end_before(unsigned warp) {
-    return warp_total(lane_index() < warp ? shared().warps[lane_index()].end : 0, cuda::maximum{});
+    return warp_total(lane_id() < warp ? shared().warps[lane_id()].end : 0, cuda::maximum{});
   }
 
   /// Returns a place for `own` entries behind the `listed`, and counts the whole warp's.
@@ -152,9 +150,9 @@ class Ranks {
     __shared__ cub::WarpScan<unsigned>::TempStorage storage[kTileWarps];
     unsigned before;
     unsigned total;
-    cub::WarpScan<unsigned>(storage[warp_index()]).ExclusiveSum(own, before, total);
+    cub::WarpScan<unsigned>(storage[warp_id()]).ExclusiveSum(own, before, total);
     listed += total;
-    return shared().lists[warp_index()] + min(listed - total + before, kListRoom);
+    return shared().lists[warp_id()] + min(listed - total + before, kListRoom);
   }
 
   /// Visits the elements that have a bit in `chosen(word)`.
@@ -171,13 +169,13 @@ class Ranks {
     do {
 #pragma unroll 1
       for (; next < end && listed + (kRoundWords * kWarpSize) <= kListRoom; next += kRoundWords) {
-        const unsigned i = next + (lane_index() / 4);
+        const unsigned i = next + (lane_id() / 4);
         const unsigned bits =
-            i < min(end, next + kRoundWords) ? chosen(i) >> (lane_index() % 4 * 8) & 0xffU : 0;
+            i < min(end, next + kRoundWords) ? chosen(i) >> (lane_id() % 4 * 8) & 0xffU : 0;
         Step* entry = make_room(__popc(bits), listed);
 #pragma unroll
         for (unsigned bit = 0; bit < 8; ++bit) {
-          if ((bits >> bit & 1) != 0) *entry++ = (next * kWarpSize) + (lane_index() * 8) + bit;
+          if ((bits >> bit & 1) != 0) *entry++ = (next * kWarpSize) + (lane_id() * 8) + bit;
         }
       }
       if (listed > 0) progress = work_off(listed, progress, visit);
@@ -203,10 +201,10 @@ class Ranks {
 
   template <class Visit>
   __device__ Progress work_off(unsigned listed, Progress progress, const Visit& visit) const {
-    const Step* const list = shared().lists[warp_index()];
+    const Step* const list = shared().lists[warp_id()];
     __syncwarp();
 #pragma unroll 4
-    for (unsigned entry = lane_index(); entry < listed; entry += kWarpSize) {
+    for (unsigned entry = lane_id(); entry < listed; entry += kWarpSize) {
       const unsigned step = list[entry];
       visit(Ranked{
           .element = tiling_.backward ? tiling_.elements - 1 - step : step,
@@ -222,12 +220,12 @@ class Ranks {
   template <class Visit>
   __device__ void for_own_words(const Visit& visit) const {
     const unsigned each = (warp_words_ + kWarpSize - 1) / kWarpSize;
-    const unsigned end = min((lane_index() + 1) * each, warp_words_);
+    const unsigned end = min((lane_id() + 1) * each, warp_words_);
 #pragma unroll 1
-    for (unsigned own = lane_index() * each; own < end; ++own) visit(first_word() + own);
+    for (unsigned own = lane_id() * each; own < end; ++own) visit(first_word() + own);
   }
 
-  [[nodiscard]] __device__ unsigned first_word() const { return warp_index() * warp_words_; }
+  [[nodiscard]] __device__ unsigned first_word() const { return warp_id() * warp_words_; }
 
   /// The marks of the steps from `32 * i` on.
   [[nodiscard]] __device__ unsigned word(unsigned i) const {

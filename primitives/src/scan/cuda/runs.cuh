@@ -28,12 +28,12 @@ __device__ void mark_elements(const Marks& marks, const Tiling& tiling, const Ti
                               const Tile<T>& tile, const IsMarked& is_marked) {
   tile.finish_loading();
   const unsigned warp_elements = tiling.elements / kTileWarps;
-  const unsigned part = tiling.backward ? kTileWarps - 1 - warp_index() : warp_index();
+  const unsigned part = tiling.backward ? kTileWarps - 1 - warp_id() : warp_id();
 #pragma unroll 6
   for (unsigned step = 0; step < warp_elements; step += kWarpSize) {
-    const unsigned i = (part * warp_elements) + step + lane_index();
+    const unsigned i = (part * warp_elements) + step + lane_id();
     const unsigned word = __ballot_sync(kFullWarp, is_marked(i) && i < range.count);
-    if (lane_index() == 0) marks.word(i / kWarpSize) = word;
+    if (lane_id() == 0) marks.word(i / kWarpSize) = word;
   }
   __syncwarp();
 }

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 
+#include "runtime/cuda/block.cuh"
 #include "runtime/cuda/occupancy.cuh"
 #include "runtime/cuda/prefetch.cuh"
 #include "scan/cuda/pack.cuh"
@@ -17,12 +18,6 @@ namespace upsweep::detail {
 
 /// Caps a kernel's registers, so that they do not limit how many tiles are at work.
 inline constexpr unsigned kTilesPerMultiprocessor = blocks_that_fit(5, kTileThreads);
-
-__device__ inline uint4* dynamic_shared_memory() {
-  // Asynchronous copies to a less aligned place read each sector from the L2 cache twice.
-  extern __shared__ __align__(128) uint4 dynamic_shared[];
-  return dynamic_shared;
-}
 
 /// The elements that a block works on.
 struct TileRange {

@@ -2,12 +2,9 @@
 // the values at every step; here one ballot tells each lane how far back it may reach.
 #pragma once
 
-#include "runtime/cuda/launch.cuh"
+#include "runtime/cuda/block.cuh"
 
 namespace upsweep::detail {
-
-__device__ inline unsigned warp_index() { return threadIdx.x / kWarpSize; }
-__device__ inline unsigned lane_index() { return threadIdx.x % kWarpSize; }
 
 /// The total of a stretch of elements, since the last restart if it has one.
 template <class Operator>
@@ -31,11 +28,11 @@ class WarpScan {
 
   __device__ explicit WarpScan(Total own)
       : value_(own.value), restarts_(__ballot_sync(kFullWarp, own.restarts != 0)) {
-    const unsigned start = kWarpSize - 1 - __clz(restarts_through(lane_index()) | 1);
+    const unsigned start = kWarpSize - 1 - __clz(restarts_through(lane_id()) | 1);
 #pragma unroll
     for (unsigned distance = 1; distance < kWidth; distance *= 2) {
       const auto earlier = __shfl_up_sync(kFullWarp, value_, distance);
-      if (lane_index() >= start + distance) value_ = Operator::apply(earlier, value_);
+      if (lane_id() >= start + distance) value_ = Operator::apply(earlier, value_);
     }
   }
 

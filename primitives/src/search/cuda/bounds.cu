@@ -58,11 +58,11 @@ __device__ Extent<std::size_t> range_for(KeyOrder<Bits> order, const Bits* sorte
   // Keys on both sides of the middle eighth are in no order, and their range is not worth finding.
   if (extent.lowest <= middle.lowest && extent.highest > middle.highest) return {0, length};
 
-  if (const unsigned warp = threadIdx.x / kWarpSize; warp < 2) {
+  if (const unsigned warp = warp_id(); warp < 2) {
     const Bits code = warp == 0 ? extent.lowest : extent.highest;
     const std::size_t end =
         warp_first_failing(0, length, [&](auto i) { return order.encode(sorted[i]) < code; });
-    if (threadIdx.x % kWarpSize == 0) ends[warp] = end;
+    if (lane_id() == 0) ends[warp] = end;
   }
   __syncthreads();
   return {ends[0], std::max(ends[0], ends[1])};

@@ -69,11 +69,11 @@ template <class Bits>
 __device__ const std::size_t* find_own_splits(const MergePath<Bits>& path, std::size_t begin,
                                               std::size_t end) {
   __shared__ std::size_t splits[2];
-  if (const unsigned warp = threadIdx.x / kWarpSize; warp < 2) {
+  if (const unsigned warp = warp_id(); warp < 2) {
     const std::size_t split = path.split(warp == 0 ? begin : end, [](auto... arguments) {
       return warp_first_failing(arguments...);
     });
-    if (threadIdx.x % kWarpSize == 0) splits[warp] = split;
+    if (lane_id() == 0) splits[warp] = split;
   }
   __syncthreads();
   return splits;

@@ -10,7 +10,7 @@ namespace upsweep::detail {
 /// As `first_failing`, for a whole warp, which tests 32 places at a time.
 template <class Test>
 __device__ std::size_t warp_first_failing(std::size_t first, std::size_t end, Test test) {
-  const unsigned lane = threadIdx.x % kWarpSize;
+  const unsigned lane = lane_id();
   while (first < end) {
     const std::size_t step = ceil_div(end - first, kWarpSize);
     const std::size_t place = first + (lane * step) + step - 1;

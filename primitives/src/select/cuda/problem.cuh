@@ -17,9 +17,6 @@ inline constexpr unsigned kBlocksPerMultiprocessor = 2;
 /// What atomicAdd takes.
 using Count = unsigned long long;
 
-__device__ inline unsigned lane() { return threadIdx.x % kWarpSize; }
-__device__ inline unsigned warp() { return threadIdx.x / kWarpSize; }
-
 /// A key's code with its index. The lesser entry is the better one, and no two are equal.
 template <class Key>
 struct alignas(16) Entry {

@@ -56,7 +56,7 @@ __device__ void for_each_entry(const Problem<Key>& problem, const Visit& visit) 
   constexpr unsigned kBatch = 8;
   constexpr unsigned kStep = kBatch * kWarpSize;
   const std::size_t share = round_up(ceil_div(problem.length, gridDim.x * kWarps), kStep);
-  const std::size_t begin = ((blockIdx.x * kWarps) + warp()) * share;
+  const std::size_t begin = ((blockIdx.x * kWarps) + warp_id()) * share;
   const std::size_t end = min(problem.length, begin + share);
   for (std::size_t at = begin; at < end; at += kStep) {
     const auto valid = static_cast<unsigned>(min(end - at, std::size_t{kStep}));
@@ -64,12 +64,12 @@ __device__ void for_each_entry(const Problem<Key>& problem, const Visit& visit) 
     Key batch[kBatch];
 #pragma unroll
     for (unsigned j = 0; j < kBatch; ++j) {
-      const unsigned i = (j * kWarpSize) + lane();
+      const unsigned i = (j * kWarpSize) + lane_id();
       batch[j] = i < valid ? __ldg(keys + i) : 0;
     }
 #pragma unroll
     for (unsigned j = 0; j < kBatch; ++j) {
-      const unsigned i = (j * kWarpSize) + lane();
+      const unsigned i = (j * kWarpSize) + lane_id();
       visit(Entry<Key>{at + i, problem.order.encode(batch[j])}, i < valid);
     }
   }
@@ -133,13 +133,13 @@ __device__ Tally tally_before(const Problem<Key>& problem, const CodeRange<Key>&
     inside += is_valid && range.holds(entry.code);
   });
   const Tally of_warp = warp_sum({better, inside});
-  if (lane() == 0) of_warps[warp()] = of_warp;
+  if (lane_id() == 0) of_warps[warp_id()] = of_warp;
   __syncthreads();
-  Tally before = lane() < warp() ? of_warps[lane()] : Tally{};
+  Tally before = lane_id() < warp_id() ? of_warps[lane_id()] : Tally{};
   const Tally in_block = warp_sum(before);
   if (threadIdx.x == kThreads - 1) of_blocks[blockIdx.x] = in_block + of_warp;
   cg::this_grid().sync();
-  for (unsigned block = lane(); block < blockIdx.x; block += kWarpSize) {
+  for (unsigned block = lane_id(); block < blockIdx.x; block += kWarpSize) {
     before = before + of_blocks[block];
   }
   return warp_sum(before);
@@ -169,7 +169,7 @@ __device__ void radix_select(const Problem<Key>& problem, const RadixScratch& sc
   const Tally before = tally_before(problem, range, scratch.tallies);
   Count place = before.better + min(before.inside, vacancies);
   Count vacant = vacancies - min(before.inside, vacancies);
-  const unsigned lower_lanes = (1U << lane()) - 1;
+  const unsigned lower_lanes = (1U << lane_id()) - 1;
   for_each_entry(problem, [&](const Entry<Key>& entry, bool is_valid) {
     const bool is_better = is_valid && entry.code < range.low;
     const bool is_inside = is_valid && vacant > 0 && range.holds(entry.code);

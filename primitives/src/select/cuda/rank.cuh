@@ -26,27 +26,28 @@ __device__ void rank_entries(RankStorage<Key>& storage, const List& list, unsign
     return i < end ? list(i) : Entry<Key>::last();
   };
   const unsigned share = (length + kWarps - 1) / kWarps;
-  const unsigned begin = warp() * share;
+  const unsigned begin = warp_id() * share;
   const unsigned end = min(length, begin + share);
-  const Entry<Key> own = load(first + lane(), length);
-  Entry<Key> next = load(begin + lane(), end);
+  const Entry<Key> own = load(first + lane_id(), length);
+  Entry<Key> next = load(begin + lane_id(), end);
   unsigned betters = 0;
   for (unsigned at = begin; at < end; at += kWarpSize) {
-    storage.others[warp()][lane()] = next;
+    storage.others[warp_id()][lane_id()] = next;
     __syncwarp();
-    next = load(at + kWarpSize + lane(), end);
+    next = load(at + kWarpSize + lane_id(), end);
 #pragma unroll 1
     for (unsigned i = 0; i < min(kWarpSize, end - at); i += kUnroll) {
 #pragma unroll
-      for (unsigned j = 0; j < kUnroll; ++j) betters -= storage.others[warp()][i + j].borrow(own);
+      for (unsigned j = 0; j < kUnroll; ++j)
+        betters -= storage.others[warp_id()][i + j].borrow(own);
     }
     __syncwarp();
   }
-  storage.betters[warp()][lane()] = betters;
+  storage.betters[warp_id()][lane_id()] = betters;
   __syncthreads();
-  if (warp() == 0 && first + lane() < length) {
+  if (warp_id() == 0 && first + lane_id() < length) {
 #pragma unroll
-    for (unsigned other = 1; other < kWarps; ++other) betters += storage.betters[other][lane()];
+    for (unsigned other = 1; other < kWarps; ++other) betters += storage.betters[other][lane_id()];
     emit(betters, own);
   }
   __syncthreads();

@@ -88,11 +88,11 @@ __device__ void filter(const Problem<Key>& problem, const Entry<Key>& cutoff, co
   if (thread < head) offer(thread);
   for (std::size_t i = tail + thread; i < problem.length; i += gridDim.x * kThreads) offer(i);
 
-  for (std::size_t start = head + (blockIdx.x * kTileKeys) + (warp() * kWarpSize * kLanes<Key>);
+  for (std::size_t start = head + (blockIdx.x * kTileKeys) + (warp_id() * kWarpSize * kLanes<Key>);
        start < tail; start += gridDim.x * kTileKeys) {
     // Lanes that made an offer would otherwise stay apart from the rest, and load by themselves.
     __syncwarp();
-    const std::size_t first = start + (lane() * kLanes<Key>);
+    const std::size_t first = start + (lane_id() * kLanes<Key>);
     // Past the cutoff's index, the keys that equal it have lost.
     const bool ties_lose = start > cutoff.index;
     if (ties_lose && cutoff.code == 0) break;

@@ -31,7 +31,7 @@ __device__ void load_chunk(const Element* chunk, Element (&share)[kPerLane]) {
   using Vector = std::conditional_t<kBytes == 16, uint4,
                                     std::conditional_t<kBytes == 8, uint2, std::uint32_t>>;
   static_assert(sizeof(Vector) == kBytes);
-  const Vector* vectors = reinterpret_cast<const Vector*>(chunk) + lane();
+  const Vector* vectors = reinterpret_cast<const Vector*>(chunk) + lane_id();
 #pragma unroll
   for (unsigned i = 0; i < kPerLane / kLength; ++i) {
     const Vector vector = __ldcs(vectors + (i * kWarpSize));

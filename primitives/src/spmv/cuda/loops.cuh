@@ -16,8 +16,6 @@ namespace upsweep::detail {
 
 inline constexpr unsigned kLoopThreads = 256;
 
-__device__ inline unsigned lane() { return threadIdx.x % kWarpSize; }
-
 /// Sums each group of `lanes` adjacent lanes, a power of two, in a fixed order.
 template <class T>
 __device__ T sum_groups(T sum, unsigned lanes) {

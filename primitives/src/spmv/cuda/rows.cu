@@ -97,7 +97,7 @@ __global__ void multiply_rows(const __grid_constant__ Format format, const Value
   sum = sum_groups(sum, min(lanes, kWarpSize));
   if (kind == 0) {
     __shared__ T parts[kThreads / kWarpSize];
-    if (lane() == 0) parts[threadIdx.x / kWarpSize] = sum;
+    if (lane_id() == 0) parts[warp_id()] = sum;
     __syncthreads();
     sum = T{};
     for (const T part : parts) sum += part;

@@ -117,7 +117,7 @@ class ValueReader {
   __device__ ValueReader(const ValueSource& source, T* shared)
       : stored_(static_cast<const std::byte*>(source.stored)),
         table_(reinterpret_cast<const std::byte*>(shared +
-                                                  (lane() & ((1U << source.copy_shift) - 1)))),
+                                                  (lane_id() & ((1U << source.copy_shift) - 1)))),
         pitch_(sizeof(T) << source.copy_shift) {
     if constexpr (kCoded) {
       const unsigned copies = 1U << source.copy_shift;

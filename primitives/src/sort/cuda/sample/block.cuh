@@ -7,9 +7,6 @@
 
 namespace upsweep::detail::sample {
 
-inline __device__ unsigned lane_id() { return threadIdx.x % kWarpSize; }
-inline __device__ unsigned warp_id() { return threadIdx.x / kWarpSize; }
-
 /// Tells the compiler that all lanes have the same value. Branches on it then need none of the code
 /// that parts and joins lanes.
 ///

@@ -117,10 +117,7 @@ struct Tile {
     Task tasks[4];
   };
 
-  static __device__ Shared& shared() {
-    extern __shared__ __align__(128) uint4 dynamic_shared[];
-    return *reinterpret_cast<Shared*>(dynamic_shared);
-  }
+  static __device__ Shared& shared() { return *dynamic_shared_memory<Shared>(); }
 
   /// The keys or the values.
   template <class T>

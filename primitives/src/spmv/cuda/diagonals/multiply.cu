@@ -17,17 +17,16 @@ __global__ void __launch_bounds__(kMostThreads, kBlocksPerMultiprocessor)
     multiply_slices(const __grid_constant__ Format format, const ValueSource source,
                     const __grid_constant__ Constants<T> constants, const Operands<T> operands) {
   using Reader = ValueReader<T, Stored, kLaneRows>;
-  extern __shared__ uint4 shared[];
-  const Reader reader(source, reinterpret_cast<T*>(shared));
+  const Reader reader(source, dynamic_shared_memory<T>());
   if constexpr (Reader::kCoded) __syncthreads();
 
   const unsigned warps = blockDim.x / kWarpSize;
-  for (unsigned slice = (blockIdx.x * warps) + (threadIdx.x / kWarpSize); slice < format.slices;
+  for (unsigned slice = (blockIdx.x * warps) + warp_id(); slice < format.slices;
        slice += gridDim.x * warps) {
     T sums[kLaneRows]{};
 #pragma unroll 1
     for (unsigned batch = 0; batch < format.batches; ++batch) {
-      const unsigned mask = __ldcs(&format.mask(slice, batch, lane()));
+      const unsigned mask = __ldcs(&format.mask(slice, batch, lane_id()));
       typename Reader::Share shares[kBatch];
       T factors[kBatch][kLaneRows];
 #pragma unroll
@@ -36,7 +35,7 @@ __global__ void __launch_bounds__(kMostThreads, kBlocksPerMultiprocessor)
         shares[i] = reader.load(format.chunk(slice, min(diagonal, format.count - 1)));
 #pragma unroll
         for (unsigned j = 0; j < kLaneRows; ++j) {
-          const unsigned column = Format::row(slice, lane(), j) + format.shifts[diagonal];
+          const unsigned column = Format::row(slice, lane_id(), j) + format.shifts[diagonal];
           factors[i][j] = __ldg(operands.x + min(column, format.last_column));
         }
       }
@@ -52,7 +51,7 @@ __global__ void __launch_bounds__(kMostThreads, kBlocksPerMultiprocessor)
     }
 #pragma unroll
     for (unsigned j = 0; j < kLaneRows; ++j) {
-      const unsigned row = Format::row(slice, lane(), j);
+      const unsigned row = Format::row(slice, lane_id(), j);
       if (row < format.rows) operands.store(row, sums[j]);
     }
   }

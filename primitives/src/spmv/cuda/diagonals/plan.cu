@@ -52,7 +52,7 @@ __global__ void mark_entries(const __grid_constant__ Format format, const std::u
     const unsigned slice = index / kWarpSize;
     std::uint32_t found[kLaneRows];
     for (unsigned j = 0; j < kLaneRows; ++j)
-      found[j] = diagonals_of(format, Format::row(slice, lane(), j), offsets, columns);
+      found[j] = diagonals_of(format, Format::row(slice, lane_id(), j), offsets, columns);
     for (unsigned batch = 0; batch < format.batches; ++batch) {
       unsigned mask = 0;
       for (unsigned i = 0; i < kBatch; ++i) {
@@ -60,7 +60,7 @@ __global__ void mark_entries(const __grid_constant__ Format format, const std::u
           if ((found[j] >> ((batch * kBatch) + i) & 1) != 0) mask |= Format::bit(i, j);
         }
       }
-      format.mask(slice, batch, lane()) = mask;
+      format.mask(slice, batch, lane_id()) = mask;
     }
   });
 }

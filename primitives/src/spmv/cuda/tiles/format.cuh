@@ -66,7 +66,7 @@ struct Format {
     return __builtin_bit_cast(Tile, __ldg(reinterpret_cast<const uint4*>(tiles) + index));
   }
   [[nodiscard]] __device__ unsigned ends(unsigned index) const {
-    return __ldg(row_ends + (std::size_t{index} * kWarpSize) + lane());
+    return __ldg(row_ends + (std::size_t{index} * kWarpSize) + lane_id());
   }
   [[nodiscard]] __device__ std::byte* offsets(const Tile& tile) const {
     return payload + (std::size_t{tile.position} * kSector);

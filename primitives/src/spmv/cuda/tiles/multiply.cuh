@@ -53,7 +53,7 @@ class Panel {
   /// Finishes all rows that end in a tile, but for the first.
   __device__ void multiply_tiles() const {
     // The shuffle tells the compiler that a warp branches as one.
-    const unsigned warp = __shfl_sync(kFullWarp, threadIdx.x / kWarpSize, 0);
+    const unsigned warp = __shfl_sync(kFullWarp, warp_id(), 0);
     const Window own = windows_.own == nullptr ? Window{} : windows_.own[blockIdx.x];
     const Ahead first = look_ahead(0);
     const Reader reader(product_.values, shared_pointer<T>(product_.shared.dictionary));
@@ -107,8 +107,7 @@ class Panel {
   /// Starts to read the tile that lies `distance` after the warp's first. If the compiler knew that
   /// all lanes read the same, it would wait at once, to move that to the warp's shared registers.
   [[nodiscard]] __device__ Ahead look_ahead(unsigned distance) const {
-    const unsigned index =
-        (blockIdx.x * windows_.panel_tiles) + (threadIdx.x / kWarpSize) + distance;
+    const unsigned index = (blockIdx.x * windows_.panel_tiles) + warp_id() + distance;
     return {__ldg(reinterpret_cast<const uint4*>(format_.tiles) + index), format_.ends(index)};
   }
 
@@ -151,7 +150,7 @@ class Panel {
                          ? sum_rows<kBatch, true>(ends, value, factor, workspace)
                          : sum_rows<kBatch, false>(ends, value, factor, workspace);
       const T* sums = shared_pointer<T>(workspace);
-      if (lane() == kWarpSize - 1)
+      if (lane_id() == kWarpSize - 1)
         edges()[at] = {sums[0], tail, tile.rows > 0 ? tile.first_row : kNoRow};
       store_rows(tile, sums);
       __syncwarp();
@@ -165,7 +164,7 @@ class Panel {
     const int rows = static_cast<int>(tile.rows);
     if (tile.listed || operands.beta != T{}) {
 #pragma unroll 1
-      for (int i = static_cast<int>(lane()) + 1; i < rows; i += kWarpSize) {
+      for (int i = static_cast<int>(lane_id()) + 1; i < rows; i += kWarpSize) {
         operands.store(tile.listed ? __ldg(format_.row_list(tile) + i) : tile.first_row + i,
                        sums[i]);
       }
@@ -174,7 +173,7 @@ class Panel {
     // The usual case has a short loop, whose warps write whole sectors of y.
     T* y = operands.y + tile.first_row;
 #pragma unroll 1
-    for (int i = static_cast<int>(lane() - (tile.first_row % (kSector / sizeof(T)))); i < rows;
+    for (int i = static_cast<int>(lane_id() - (tile.first_row % (kSector / sizeof(T)))); i < rows;
          i += kWarpSize) {
       if (i > 0) y[i] = operands.alpha * sums[i];
     }

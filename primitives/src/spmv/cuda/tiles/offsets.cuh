@@ -12,9 +12,7 @@ using PerEntry = std::uint32_t[kLaneEntries];
 /// Dynamic shared memory is addressed by byte here, so that one instruction can compute a place.
 template <class T>
 __device__ T* shared_pointer(unsigned place) {
-  extern __shared__ __align__(128) uint4 dynamic_shared[];
-  return reinterpret_cast<T*>(reinterpret_cast<std::byte*>(dynamic_shared) +
-                              static_cast<int>(place));
+  return reinterpret_cast<T*>(dynamic_shared_memory<std::byte>() + static_cast<int>(place));
 }
 
 /// Sets `places[k]` to `start` plus `kStep` for each of the marks up to the k-th.
@@ -53,7 +51,7 @@ __device__ void unpack(const std::byte* chunk, unsigned start, PerEntry& places)
 
 template <class Offset, unsigned kScale>
 __device__ void expand_runs(unsigned payload, unsigned start, PerEntry& places) {
-  const unsigned starts = shared_pointer<Marks>(payload)[lane()];
+  const unsigned starts = shared_pointer<Marks>(payload)[lane_id()];
   const unsigned before = payload + kRunStartBytes + ((marks_before(starts) - 1) * sizeof(Offset));
   count_up<sizeof(Offset)>(starts, before, places);
 #pragma unroll
@@ -69,13 +67,13 @@ __device__ void load_places(const Format& format, const Tile& tile, unsigned wor
   const std::byte* payload = format.offsets(tile);
   const unsigned start = (tile.base - (kLaneEntries - 1)) * kScale;
   if (tile.runs) {
-    const auto* vectors = reinterpret_cast<const uint4*>(payload) + lane();
-    uint4* copy = shared_pointer<uint4>(workspace) + lane();
+    const auto* vectors = reinterpret_cast<const uint4*>(payload) + lane_id();
+    uint4* copy = shared_pointer<uint4>(workspace) + lane_id();
     const unsigned count = tile.sectors * (kSector / sizeof(uint4));
     uint4 first{};
-    if (lane() < count) first = __ldcs(vectors);
-    if (lane() + kWarpSize < count) copy[kWarpSize] = __ldcs(vectors + kWarpSize);
-    if (lane() < count) *copy = first;
+    if (lane_id() < count) first = __ldcs(vectors);
+    if (lane_id() + kWarpSize < count) copy[kWarpSize] = __ldcs(vectors + kWarpSize);
+    if (lane_id() < count) *copy = first;
     __syncwarp();
     if (kNarrow || tile.bits == 16) {
       expand_runs<std::uint16_t, kScale>(workspace, start, places);

@@ -26,7 +26,7 @@ __device__ std::uint32_t across_warp(std::uint32_t value, Combine combine) {
 
 /// The calling lane's.
 __device__ std::uint64_t first_entry_in(unsigned tile) {
-  return ((std::uint64_t{tile} * kWarpSize) + lane()) * kLaneEntries;
+  return ((std::uint64_t{tile} * kWarpSize) + lane_id()) * kLaneEntries;
 }
 
 /// The narrowest width of offsets that holds `span`.
@@ -93,7 +93,7 @@ __global__ void mark_rows(const Format format, const std::uint64_t* offsets) {
       atomicOr(reinterpret_cast<unsigned*>(format.row_ends) + (last / 32), 1U << (last % 32));
     }
     const unsigned empties = __ballot_sync(kFullWarp, empty);
-    if (format.empty_rows != nullptr && lane() == 0) format.empty_rows[row / 32] = empties;
+    if (format.empty_rows != nullptr && lane_id() == 0) format.empty_rows[row / 32] = empties;
   });
 }
 
@@ -112,18 +112,18 @@ __global__ void describe_tiles(const Format format, const Source source, std::ui
     tile.rows = across_warp(__popc(ends), cuda::std::plus{});
     // Unless an empty row comes between, the last row to end here is known by counting.
     const unsigned own_stop =
-        ends == 0 ? 0 : (lane() * kLaneEntries) + 32 - __clz(static_cast<int>(ends));
+        ends == 0 ? 0 : (lane_id() * kLaneEntries) + 32 - __clz(static_cast<int>(ends));
     const std::uint64_t stop =
         (std::uint64_t{index} * kTileEntries) + across_warp(own_stop, cuda::maximum{});
     tile.listed = tile.rows > 0 && source.matrix.offsets[tile.first_row + tile.rows] != stop;
-    if (lane() != 0) return;
+    if (lane_id() != 0) return;
     format.tiles[index] = tile;
     sectors[index] = tile.payload_sectors();
   });
 }
 
 __device__ void write_runs(const Share& share, const Tile& tile, std::byte* payload) {
-  reinterpret_cast<Marks*>(payload)[lane()] = share.run_starts;
+  reinterpret_cast<Marks*>(payload)[lane_id()] = share.run_starts;
   unsigned next = marks_before(share.run_starts);
 #pragma unroll
   for (unsigned k = 0; k < kLaneEntries; ++k) {
@@ -147,7 +147,7 @@ __device__ void write_packed(const Share& share, const Tile& tile, std::byte* pa
     pending |= std::uint64_t{column - tile.base} << pending_bits;
     pending_bits += tile.bits;
     if (pending_bits < 32) continue;
-    reinterpret_cast<std::uint32_t*>(payload)[place_in_chunk(lane(), words++, vector)] = pending;
+    reinterpret_cast<std::uint32_t*>(payload)[place_in_chunk(lane_id(), words++, vector)] = pending;
     pending >>= 32;
     pending_bits -= 32;
   }
@@ -158,7 +158,7 @@ __global__ void write_tiles(const Format format, const Source source,
   for_each_tile(format, [&](unsigned index) {
     Tile tile = format.tiles[index];
     tile.position = positions[index];
-    if (lane() == 0) format.tiles[index].position = tile.position;
+    if (lane_id() == 0) format.tiles[index].position = tile.position;
     const Share share(source, index);
     if (tile.runs) {
       write_runs(share, tile, format.offsets(tile));
@@ -187,8 +187,7 @@ __global__ void read_tiles(const Format format, const WindowView windows, unsign
       return ((window.first_granule + granule) * granule_length) + (column % granule_length);
     };
     PerEntry places;
-    load_places<1, false>(format, format.tile(index), threadIdx.x / kWarpSize * kMostRunBytes,
-                          places);
+    load_places<1, false>(format, format.tile(index), warp_id() * kMostRunBytes, places);
     const std::uint64_t first = first_entry_in(index);
 #pragma unroll
     for (unsigned k = 0; k < kLaneEntries; ++k) {

@@ -22,12 +22,12 @@ __device__ void finish_empty_rows(const Format& format, const Operands<T>& opera
   const unsigned words = ceil_div(format.rows, 32);
   for (unsigned first = ((blockIdx.x * kLoopThreads) + threadIdx.x) / kWarpSize; first < words;
        first += warps * kWarpSize) {
-    const unsigned word = first + (lane() * warps);
+    const unsigned word = first + (lane_id() * warps);
     const std::uint32_t bits = word < words ? __ldg(format.empty_rows + word) : 0;
     for (unsigned left = __ballot_sync(kFullWarp, bits != 0); left != 0; left &= left - 1) {
       const int from = __ffs(static_cast<int>(left)) - 1;
-      if ((__shfl_sync(kFullWarp, bits, from) >> lane() & 1) != 0) {
-        operands.store(((first + (from * warps)) * 32) + lane(), T{});
+      if ((__shfl_sync(kFullWarp, bits, from) >> lane_id() & 1) != 0) {
+        operands.store(((first + (from * warps)) * 32) + lane_id(), T{});
       }
     }
   }
@@ -41,15 +41,15 @@ __device__ void finish_panels(const Edges<T>* edges, unsigned panels, const Oper
     const int panel = static_cast<int>(i / kWarpSize);
     const Edges<T> own = edges[panel];
     T sum{};
-    for (int from = panel - 1 - static_cast<int>(lane());; from -= kWarpSize) {
+    for (int from = panel - 1 - static_cast<int>(lane_id());; from -= kWarpSize) {
       const Edges<T> earlier = from >= 0 ? edges[from] : Edges<T>{};
       if (own.row == kNoRow) return;
       const unsigned ending = __ballot_sync(kFullWarp, earlier.row != kNoRow);
-      if ((ending & ((1U << lane()) - 1)) == 0) sum += earlier.tail;
+      if ((ending & ((1U << lane_id()) - 1)) == 0) sum += earlier.tail;
       if (ending != 0) break;
     }
     sum = sum_groups(sum, kWarpSize);
-    if (lane() == 0) operands.store(own.row, sum + own.head);
+    if (lane_id() == 0) operands.store(own.row, sum + own.head);
   });
 }
 

@@ -11,7 +11,7 @@ template <class T>
 __device__ T sum_along_rows(T tail, unsigned ends) {
   const unsigned ending = __ballot_sync(kFullWarp, ends != 0);
   if (ending == kFullWarp) return tail;
-  const unsigned reach = __clz(static_cast<int>((ending | 1) << (kWarpSize - 1 - lane())));
+  const unsigned reach = __clz(static_cast<int>((ending | 1) << (kWarpSize - 1 - lane_id())));
 #pragma unroll
   for (unsigned distance = 1; distance < kWarpSize; distance *= 2) {
     const T earlier = __shfl_up_sync(kFullWarp, tail, distance);
@@ -28,7 +28,7 @@ __device__ auto sum_rows(unsigned ends, const Value& value, const Factor& factor
                          unsigned workspace) {
   using T = decltype(value(0));
   const unsigned rank = kLongRows
-                            ? __popc(__ballot_sync(kFullWarp, ends != 0) & ((1U << lane()) - 1))
+                            ? __popc(__ballot_sync(kFullWarp, ends != 0) & ((1U << lane_id()) - 1))
                             : marks_before(ends);
   const unsigned first_sum = workspace + (rank * sizeof(T));
   PerEntry after_sum;
@@ -60,7 +60,7 @@ __device__ auto sum_rows(unsigned ends, const Value& value, const Factor& factor
   const T earlier = __shfl_up_sync(kFullWarp, sum, 1);
   if (ends != 0) {
     T& first_row = *shared_pointer<T>(first_sum);
-    first_row = (kLongRows ? head : first_row) + (lane() > 0 ? earlier : T{});
+    first_row = (kLongRows ? head : first_row) + (lane_id() > 0 ? earlier : T{});
   }
   __syncwarp();
   return sum;
