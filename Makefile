@@ -51,7 +51,7 @@ COLLECT_JARS := mkdir -p dist/lib && rm -f dist/lib/*.jar && cp java/*/target/*.
   && cp java/agent/target/agent/upsweep-agent.jar dist
 
 .PHONY: setup configure natives jars all-java demo test test-cpp test-java test-package \
-  test-samples test-spark spark spark-demo bench dist bundle lint format clean
+  test-samples test-spark test-docs spark spark-demo bench dist bundle lint format clean
 .DELETE_ON_ERROR:
 # Ninja uses every core, and two of them must not share a build folder.
 .NOTPARALLEL:
@@ -100,7 +100,7 @@ demo: jars
 	  java --enable-native-access=ALL-UNNAMED -cp 'dist/lib/*' "$$sample" || exit; \
 	done
 
-test: test-cpp test-java $(if $(FILTER),,test-package test-samples test-spark)
+test: test-cpp test-java $(if $(FILTER),,test-package test-samples test-spark test-docs)
 
 test-cpp: configure
 	cmake --build build --target upsweep_tests upsweep_sanitized_tests
@@ -118,7 +118,11 @@ test-samples: jars
 	tests/samples/test.sh
 	tests/agent/test.sh
 
-# Spark is a large download, so only these three targets touch java/spark.
+test-docs: spark
+	CC=$(COMPILERS)-gcc CXX=$(COMPILERS)-g++ tests/docs/examples.sh
+	tests/docs/links.sh
+
+# Spark is a large download, so only these three targets and test-docs touch java/spark.
 spark: jars
 	@echo "== Packaging java/spark into dist/lib"
 	@$(MVN_SPARK) --quiet -Dmaven.test.skip package
