@@ -3,6 +3,8 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <utility>
 
@@ -19,22 +21,50 @@ struct Shape {
   std::size_t shared_bytes = 0;
   /// All blocks run at once, and may wait for one another.
   bool cooperative = false;
+  /// Not with `cooperative`. The kernel may start once the one before it has called
+  /// `let_next_kernel_start`, or is ending. It must call `await_previous_kernel` before it touches
+  /// what that one uses.
+  bool early = false;
 };
+
+__device__ inline void let_next_kernel_start() {
+#if __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
+__device__ inline void await_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+}
+
+/// Whether the code that `gpu` takes from this build has the two functions above.
+inline bool starts_kernels_early(const Gpu& gpu) {
+  return std::ranges::any_of(std::array{__CUDA_ARCH_LIST__}, [&](int built) {
+    return built >= 900 && built / 10 <= gpu.architecture;
+  });
+}
 
 template <class... Parameters, class... Arguments>
 void launch(CudaQueue& queue, void (*kernel)(Parameters...), const Shape& shape,
             Arguments&&... arguments) {
   if (shape.blocks > 0x7fffffff) throw Error("the input needs more blocks than a GPU can launch");
-  cudaLaunchAttribute cooperative{};
-  cooperative.id = cudaLaunchAttributeCooperative;
-  cooperative.val.cooperative = 1;
+  cudaLaunchAttribute attribute{};
+  if (shape.cooperative) {
+    attribute.id = cudaLaunchAttributeCooperative;
+    attribute.val.cooperative = 1;
+  } else if (shape.early && starts_kernels_early(queue.gpu())) {
+    attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attribute.val.programmaticStreamSerializationAllowed = 1;
+  }
   cudaLaunchConfig_t config{};
   config.gridDim = dim3(static_cast<unsigned>(shape.blocks));
   config.blockDim = dim3(shape.threads);
   config.dynamicSmemBytes = shape.shared_bytes;
   config.stream = queue.stream();
-  config.attrs = &cooperative;
-  config.numAttrs = shape.cooperative ? 1 : 0;
+  config.attrs = &attribute;
+  config.numAttrs = attribute.id == cudaLaunchAttributeIgnore ? 0 : 1;
   check(cudaLaunchKernelEx(&config, kernel, std::forward<Arguments>(arguments)...),
         "launching a kernel");
   queue.count_launch();
