@@ -168,11 +168,11 @@ TEST_P(Compact, MisuseNamesTheArgument) {
       {[&] { plan.run(longs, bytes, longs, bytes); }, "count: holds i8"},
       {[&] { plan.run(longs, bytes, longs, longs.slice(0, 1)); }, "count: overlaps input"},
       {[&] { plan.run(longs, bytes, longs, count, bytes.span()); }, "limit: holds i8"},
-      {[&] { plan.run_indices(bytes, bytes, count); }, "indices: hold i8"},
+      {[&] { plan.run_indices(bytes, bytes, count); }, "indices: must be 4- or"},
       {[&] { plan.run_if(longs, Comparison::less, nullptr, longs, count); }, "value: is null"},
       {[&] { plan.partition(longs, bytes, longs, longs, count); }, "rest: overlaps input"},
       {[&] { backward.unique(longs, longs, count); }, "output: overlaps input"},
-      {[&] { plan.run_length_encode(longs, longs, bytes, count); }, "lengths: hold i8"},
+      {[&] { plan.run_length_encode(longs, longs, bytes, count); }, "lengths: must be 4- or"},
       {[&] { plan.run_length_encode(longs, longs, longs, count); }, "lengths: overlaps input"},
   };
   for (const auto& [call, text] : cases) EXPECT_THAT(call, throws(text));

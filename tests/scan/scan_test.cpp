@@ -161,7 +161,7 @@ TEST_P(Scan, MisuseNamesTheArgument) {
       {[&] { plan.run_by_flags(ints, floats, ints); }, "flags: hold f32"},
       {[&] { plan.run_by_flags(ints, other.span().slice(0, 7), ints); }, "flags: has 7"},
       {[&] { plan.run_by_flags(ints, other, other); }, "output: overlaps flags"},
-      {[&] { plan.run_by_offsets(ints, floats, ints); }, "offsets: hold f32"},
+      {[&] { plan.run_by_offsets(ints, floats, ints); }, "offsets: must be 4- or"},
       {[&] { plan.run_by_offsets(ints, other.span().slice(0, 0), ints); }, "offsets: are empty"},
       {[&] { plan.run_by_offsets(ints, other, other); }, "output: overlaps offsets"},
       {rows({.count = 2, .length = 3, .pitch = 2}), "rows: the pitch"},

@@ -70,7 +70,7 @@ TEST_P(Argsort, MisuseNamesTheArgument) {
   EXPECT_THAT([&] { plan.run(ints, ints); }, throws("indices: overlaps keys"));
   EXPECT_THAT([&] { ArgsortPlan(device, {.index_type = Type::i16}, 9); }, throws("indices: must"));
   EXPECT_THAT([&] { ArgsortPlan(device, {.index_type = Type::u32}, std::size_t{5} << 30); },
-              throws("8-byte indices"));
+              throws("8-byte integers"));
 }
 
 }  // namespace

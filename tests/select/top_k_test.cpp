@@ -193,7 +193,7 @@ TEST_P(TopK, MisuseNamesTheArgument) {
   EXPECT_THAT(run(keys, three, start), throws("indices: overlaps keys"));
   EXPECT_THAT(run(keys, three, three), throws("indices: overlaps top keys"));
   EXPECT_THAT([&] { TopKPlan(device, {.index_type = Type::f32}, 9); }, throws("indices: must be"));
-  EXPECT_THAT([&] { TopKPlan(device, {}, (std::size_t{1} << 31) + 1); }, throws("8-byte indices"));
+  EXPECT_THAT([&] { TopKPlan(device, {}, (std::size_t{1} << 31) + 1); }, throws("8-byte integers"));
 }
 
 TEST(TopKOnCpu, AMisleadingSampleChangesNothing) {

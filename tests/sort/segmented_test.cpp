@@ -145,7 +145,7 @@ TEST_P(SegmentedSort, RejectsArraysThatDoNotFit) {
   Array b = device.zeros(Type::i32, 8);
   const Array offsets = device.copy_of(std::vector{0, 8});
   const Array floats = device.zeros(Type::f32, 2);
-  EXPECT_THAT([&] { alone.run_by_offsets(a, floats, a); }, throws("offsets: hold"));
+  EXPECT_THAT([&] { alone.run_by_offsets(a, floats, a); }, throws("offsets: must be"));
   EXPECT_THAT([&] { alone.run_by_offsets(a, b.span().slice(0, 0), a); },
               throws("offsets: are empty"));
   EXPECT_THAT([&] { alone.run_by_offsets(a, b, b); }, throws("sorted keys: overlaps offsets"));

@@ -4,7 +4,7 @@
 
 #include "expand/backend.hpp"
 #include "expr/builder.hpp"
-#include "search/checks.hpp"
+#include "runtime/index_checks.hpp"
 
 namespace upsweep {
 

@@ -1,8 +1,8 @@
 // Selection by a condition: a compaction of what one pass has evaluated.
 #include "expr/arithmetic.hpp"
 #include "expr/builder.hpp"
+#include "runtime/index_checks.hpp"
 #include "runtime/portable.hpp"
-#include "search/checks.hpp"
 
 namespace upsweep {
 

@@ -3,6 +3,7 @@
 
 #include "pieces/members.hpp"
 #include "runtime/checks.hpp"
+#include "runtime/index_checks.hpp"
 #include "runtime/window.hpp"
 
 namespace upsweep {
@@ -21,8 +22,7 @@ std::vector<std::int64_t> widened(const HostArray& offsets) {
 /// Checked here, because each share sees only its own, counted from its first entry.
 std::vector<std::int64_t> checked_offsets(const HostArray& offsets, std::size_t rows,
                                           std::size_t entries) {
-  require(!is_float(offsets.type()) && size_of(offsets.type()) >= 4, "row offsets: hold ",
-          offsets.type(), ", but 4- or 8-byte integers are needed");
+  check_index_type("row offsets", offsets.type());
   check_fits_memory(rows);
   check_length("row offsets", offsets.length(), rows + 1);
   std::vector<std::int64_t> wide = size_of(offsets.type()) == 4 ? widened<std::uint32_t>(offsets)

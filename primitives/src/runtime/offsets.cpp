@@ -5,6 +5,7 @@
 
 #include "runtime/call.hpp"
 #include "runtime/checks.hpp"
+#include "runtime/index_checks.hpp"
 #include "runtime/threads.hpp"
 
 namespace upsweep::detail {
@@ -25,8 +26,7 @@ bool cover(std::span<const Offset> offsets, std::size_t length) {
 
 void check_offsets(Call& call, ConstSpan offsets) {
   call.reads("offsets", offsets);
-  require(!is_float(offsets.type) && size_of(offsets.type) >= 4, "offsets: hold ", offsets.type,
-          ", but 4- or 8-byte integers are needed");
+  check_index_type("offsets", offsets.type);
   require(offsets.length > 0, "offsets: are empty, but need one more element than segments");
 }
 

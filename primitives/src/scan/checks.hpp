@@ -8,6 +8,7 @@
 
 #include "runtime/call.hpp"
 #include "runtime/checks.hpp"
+#include "runtime/index_checks.hpp"
 
 namespace upsweep::detail {
 
@@ -44,8 +45,7 @@ inline void check_count(const Call& call, Span count, std::initializer_list<Argu
 
 /// For an output of indices or lengths, which go up to `largest`.
 inline void check_holds(std::string_view name, Type type, std::size_t largest) {
-  require(!is_float(type) && size_of(type) >= 4, name, ": hold ", type,
-          ", but 4- or 8-byte integers are needed");
+  check_index_type(name, type);
   require(size_of(type) == 8 || largest <= std::numeric_limits<std::int32_t>::max(), name,
           ": hold ", type, ", but may reach ", largest);
 }

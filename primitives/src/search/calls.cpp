@@ -1,7 +1,7 @@
 #include "runtime/call.hpp"
 #include "runtime/checks.hpp"
+#include "runtime/index_checks.hpp"
 #include "search/backend.hpp"
-#include "search/checks.hpp"
 #include "upsweep/search.hpp"
 
 namespace upsweep {

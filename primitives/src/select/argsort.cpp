@@ -56,7 +56,7 @@ void check_arrays(const ArgsortConfig& config, Type key_type, std::size_t length
   check_type("keys", key_type, config.key_type);
   check_type("indices", index_type, config.index_type);
   check_length("indices", index_count, length);
-  check_index_range(config.index_type, length);
+  check_index_range("indices", config.index_type, length);
 }
 
 }  // namespace

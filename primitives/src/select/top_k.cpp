@@ -67,7 +67,7 @@ void check_arrays(const TopKConfig& config, Type key_type, std::size_t length, T
   require(config.k <= length, "k: is ", config.k, ", but there are only ", length, " keys");
   check_type("indices", index_type, config.index_type);
   check_length("indices", index_count, config.k);
-  check_index_range(config.index_type, length);
+  check_index_range("indices", config.index_type, length);
 }
 
 }  // namespace

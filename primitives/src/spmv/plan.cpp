@@ -7,6 +7,7 @@
 
 #include "runtime/call.hpp"
 #include "runtime/checks.hpp"
+#include "runtime/index_checks.hpp"
 #include "spmv/assembly/assembler.hpp"
 #include "spmv/backend.hpp"
 #include "spmv/market/reader.hpp"
@@ -22,11 +23,6 @@ void check_matrix_type(std::string_view name, Type type) {
   check_valid(type);
   require(is_float(type) || size_of(type) == 4, name,
           ": a matrix holds f32, f64 or 4-byte integers, not ", type);
-}
-
-void check_index_type(std::string_view name, Type type) {
-  require(!is_float(type) && size_of(type) >= 4, name, ": must be 4- or 8-byte integers, not ",
-          type);
 }
 
 void check_dimension(std::string_view name, std::size_t size) {
