@@ -258,18 +258,18 @@ class VectorKernels final : public BlockKernels {
     return to_carry(total);
   }
 
-  [[nodiscard]] Carry scan(const Stretch& stretch, Carry carry) const override {
+  [[nodiscard]] Carry scan(const ScanJob& job, Carry carry) const override {
     // Integer lines can follow the output's alignment; float lines start where the scan does.
-    std::size_t low = config_.backward ? stretch.length % L::kLine : 0;
+    std::size_t low = config_.backward ? job.length % L::kLine : 0;
     if (std::is_integral_v<T>) {
-      const auto address = reinterpret_cast<std::uintptr_t>(stretch.output);
-      low = std::min(stretch.length, -address / sizeof(T) % L::kLine);
+      const auto address = reinterpret_cast<std::uintptr_t>(job.output);
+      low = std::min(job.length, -address / sizeof(T) % L::kLine);
     }
-    const std::size_t high = stretch.length - ((stretch.length - low) % L::kLine);
-    const Stretch below = part(stretch, 0, low);
-    const Stretch above = part(stretch, high, stretch.length);
+    const std::size_t high = job.length - ((job.length - low) % L::kLine);
+    const ScanJob below = part(job, 0, low);
+    const ScanJob above = part(job, high, job.length);
     carry = scan_short(config_.backward ? above : below, carry);
-    const Stretch lines = part(stretch, low, high);
+    const ScanJob lines = part(job, low, high);
     carry = lines.restarts != nullptr ? scan_lines<true, Source>(lines, carry)
                                       : scan_lines<false, Source>(lines, carry);
     return scan_short(config_.backward ? below : above, carry);
@@ -286,7 +286,7 @@ class VectorKernels final : public BlockKernels {
     return to_carry(Operator::apply(to_value(left), to_value(right)));
   }
 
-  static Stretch part(const Stretch& whole, std::size_t from, std::size_t to) {
+  static ScanJob part(const ScanJob& whole, std::size_t from, std::size_t to) {
     return {.input = static_cast<const Source*>(whole.input) + from,
             .output = static_cast<T*>(whole.output) + from,
             .restarts = whole.restarts != nullptr ? whole.restarts + from : nullptr,
@@ -295,7 +295,7 @@ class VectorKernels final : public BlockKernels {
   }
 
   /// Less than a line goes into a padded one, at the end where the scan enters it.
-  [[nodiscard]] HWY_NOINLINE Carry scan_short(const Stretch& rest, Carry carry) const {
+  [[nodiscard]] HWY_NOINLINE Carry scan_short(const ScanJob& rest, Carry carry) const {
     if (rest.length == 0) return carry;
     const std::size_t entry = config_.backward ? L::kLine - rest.length : 0;
     std::array<T, L::kLine> line;
@@ -312,7 +312,7 @@ class VectorKernels final : public BlockKernels {
   }
 
   template <bool kSegmented, class Input>
-  [[nodiscard]] HWY_NOINLINE Carry scan_lines(Stretch lines, Carry carry) const {
+  [[nodiscard]] HWY_NOINLINE Carry scan_lines(ScanJob lines, Carry carry) const {
     const auto* input = static_cast<const Input*>(lines.input);
     T* output = static_cast<T*>(lines.output);
     const Input* later = input + lines.ahead;

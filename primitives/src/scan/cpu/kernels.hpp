@@ -10,7 +10,7 @@
 
 namespace upsweep::detail {
 
-struct Stretch {
+struct ScanJob {
   const void* input;
   void* output;
   /// Null, or a non-zero byte for each element at which the scan enters a segment.
@@ -36,7 +36,7 @@ class BlockKernels {
   [[nodiscard]] virtual Carry total(const void* input, std::size_t length) const = 0;
 
   /// Goes on from `carry`, and returns where it ends.
-  [[nodiscard]] virtual Carry scan(const Stretch& stretch, Carry carry) const = 0;
+  [[nodiscard]] virtual Carry scan(const ScanJob& job, Carry carry) const = 0;
 };
 
 }  // namespace upsweep::detail
