@@ -54,6 +54,9 @@ TEST_P(SortPlans, RejectHostArraysThatDoNotFit) {
               throws("values: has 2"));
   EXPECT_THAT([&] { pairs.run(HostView(std::vector<float>(3)), HostView(keys)); },
               throws("keys: holds"));
+  const HostView all(keys);
+  EXPECT_THAT([&] { pairs.run(HostSlice(all, 0, 2), HostSlice(all, 1, 3)); },
+              throws("values: overlaps keys"));
   EXPECT_EQ(keys, std::vector({3, 2, 1}));
 }
 

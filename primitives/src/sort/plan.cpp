@@ -1,4 +1,5 @@
 #include "pieces/fitting.hpp"
+#include "pieces/lanes.hpp"
 #include "runtime/call.hpp"
 #include "runtime/checks.hpp"
 #include "runtime/dispatch.hpp"
@@ -157,6 +158,7 @@ void SortPlan::run(const HostArray& keys, const HostArray& values) const {
   check_type("keys", keys.type(), config_.key_type);
   check_values(config_, values.type());
   check_length("values", values.length(), keys.length());
+  check_apart("values", values, "keys", keys);
   whole_or_in_pieces(
       device_, bytes_to_sort(device_, keys.bytes() + values.bytes()),
       [&] { sort_host_arrays(*this, *backend_, keys, &values); },
