@@ -38,6 +38,7 @@ void check_apart(std::string_view name, const HostArray& array, std::string_view
 }
 
 void spoiling_on_failure(const std::function<void()>& overwrite) {
+  constexpr std::string_view kSpoiled = "; the host array is partly overwritten";
   try {
     overwrite();
   } catch (const Cancelled&) {
@@ -47,7 +48,9 @@ void spoiling_on_failure(const std::function<void()>& overwrite) {
   } catch (const PartlyWritten&) {
     throw;
   } catch (const Error& error) {
-    throw PartlyWritten(message(error.what(), "; the host array is partly overwritten"));
+    throw PartlyWritten(message(error.what(), kSpoiled));
+  } catch (const std::bad_alloc&) {
+    throw PartlyWritten(message("the host's memory ran out", kSpoiled));
   }
 }
 

@@ -1,12 +1,9 @@
 // Sorts host data in two passes over the bus: runs first, and then each region of the result from
 // the part of every run that belongs in it.
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstring>
 #include <deque>
 #include <iterator>
-#include <memory>
 #include <optional>
 
 #include "pieces/cut.hpp"
@@ -15,6 +12,7 @@
 #include "runtime/budget.hpp"
 #include "runtime/checks.hpp"
 #include "sort/checks.hpp"
+#include "upsweep/pinned_array.hpp"
 #include "upsweep/streaming.hpp"
 
 namespace upsweep {
@@ -94,30 +92,6 @@ class PieceSorter {
   std::vector<SortPlan> plans_;
 };
 
-/// Host memory for a stable sort's runs. It stands in for the caller's data, so no budget counts
-/// it.
-class Spare {
- public:
-  explicit Spare(const HostArray& like) : bytes_(like.bytes()) {
-    memory_ = mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory_ == MAP_FAILED) {
-      throw OutOfMemory(message("cannot allocate ", bytes_, " bytes of host memory"));
-    }
-    madvise(memory_, bytes_, MADV_HUGEPAGE);
-    view_ = std::make_unique<HostView>(memory_, like.length(), like.type());
-  }
-  Spare(const Spare&) = delete;
-  Spare& operator=(const Spare&) = delete;
-  ~Spare() { munmap(memory_, bytes_); }
-
-  [[nodiscard]] const HostArray* array() const { return view_.get(); }
-
- private:
-  std::size_t bytes_;
-  void* memory_;
-  std::unique_ptr<HostView> view_;
-};
-
 class TwoPassSort {
  public:
   TwoPassSort(PieceSorter& sorter, Crew& crew, const SortConfig& config, Columns columns)
@@ -144,9 +118,12 @@ class TwoPassSort {
 
   /// Swaps would reorder ties. So the runs go to spare memory, and return in the order of the runs.
   void stably() {
-    std::deque<Spare> spares;
+    // Ordinary memory. It stands in for the caller's data, so no budget counts it.
+    std::deque<PinnedArray> spares;
     Columns runs;
-    for (const HostArray* column : columns_) runs.push_back(spares.emplace_back(*column).array());
+    for (const HostArray* column : columns_) {
+      runs.push_back(&spares.emplace_back(Device::cpu(), column->type(), column->length()));
+    }
     sort_runs(runs);
     const Cuts cuts = cut(*runs[0], Ties::by_run);
 
