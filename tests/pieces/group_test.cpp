@@ -186,5 +186,12 @@ TEST_P(GroupTest, RefusesMisuse) {
 
 UPSWEEP_RUN_ON_EVERY_BACKEND(GroupTest);
 
+TEST(BestGroup, HasEachUsableGpuOnceOrElseTheCpu) {
+  const Device first = Device::best();
+  const DeviceGroup group = DeviceGroup::best();
+  EXPECT_EQ(group.members().front().name(), first.name());
+  EXPECT_EQ(group.members().size(), first.is_gpu() ? survey_gpus().usable.size() : 1);
+}
+
 }  // namespace
 }  // namespace upsweep::testing

@@ -55,11 +55,15 @@ DeviceGroup::DeviceGroup(std::vector<Device> members, std::vector<double> weight
 }
 
 DeviceGroup DeviceGroup::best() {
-  std::vector<Device> members{Device::best()};
-  if (members.front().is_gpu()) {
-    const std::vector<int>& gpus = survey_gpus().usable;
-    for (std::size_t i = 1; i < gpus.size(); ++i) members.push_back(Device::cuda(gpus[i]));
+  std::vector<Device> members;
+  for (const int gpu :
+       preference() == Preference::cpu ? std::vector<int>() : survey_gpus().usable) {
+    try {
+      members.push_back(Device::cuda(gpu));
+    } catch (const DeviceUnavailable&) {  // NOLINT(bugprone-empty-catch): full, or in exclusive use
+    }
   }
+  if (members.empty()) members.push_back(Device::best());
   return DeviceGroup(members);
 }
 

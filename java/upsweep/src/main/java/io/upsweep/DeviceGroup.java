@@ -2,6 +2,8 @@ package io.upsweep;
 
 import io.upsweep.internal.NativeGroup;
 import io.upsweep.internal.NativeSpan;
+import io.upsweep.internal.Natives;
+import io.upsweep.internal.Preference;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -36,10 +38,16 @@ public final class DeviceGroup implements AutoCloseable {
 
   /** Opens every usable GPU that the device setting allows, else the CPU. */
   public static DeviceGroup best() {
-    Device first = Device.best();
-    int[] gpus = first.isGpu() ? NativeGroup.usableGpus() : new int[1];
-    return new DeviceGroup(
-        allOrNone(gpus.length, member -> member == 0 ? first : Device.cuda(gpus[member])), null);
+    Natives.require();
+    List<Device> gpus = new ArrayList<>();
+    for (int ordinal : Preference.get() == Preference.CPU ? new int[0] : NativeGroup.usableGpus()) {
+      try {
+        gpus.add(Device.cuda(ordinal));
+      } catch (DeviceUnavailableException fullOrTaken) {
+        Log.warn("A group goes without a GPU. " + fullOrTaken.getMessage());
+      }
+    }
+    return new DeviceGroup(gpus.isEmpty() ? List.of(Device.best()) : List.copyOf(gpus), null);
   }
 
   /** Weighs each device by its speed at a scan, which is measured once per process. */
