@@ -128,10 +128,6 @@ UPSWEEP_JNI(jlong, NativeCudart, deviceAddress)(JNIEnv* env, jclass, jlong pinne
   });
 }
 
-UPSWEEP_JNI(jobject, NativeCudart, wrap)(JNIEnv* env, jclass, jlong memory, jint bytes) {
-  return env->NewDirectByteBuffer(address(memory), bytes);
-}
-
 UPSWEEP_JNI(void, NativeCudart, copy)
 (JNIEnv* env, jclass, jobject to, jlong to_pitch, jobject from, jlong from_pitch, jlong width,
  jlong rows, jint kind, jlong stream, jboolean blocking) {

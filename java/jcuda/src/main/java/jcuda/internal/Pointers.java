@@ -5,6 +5,7 @@ import static io.upsweep.internal.LegacyCalls.given;
 import io.upsweep.internal.CodedFailure;
 import io.upsweep.internal.Location;
 import io.upsweep.internal.NativeCudart;
+import io.upsweep.internal.NativeMemory;
 import io.upsweep.internal.PointerFields;
 import jcuda.NativePointerObject;
 import jcuda.Pointer;
@@ -65,7 +66,7 @@ public final class Pointers {
     long address = NativeCudart.allocate(kind, bytes, flags);
     boolean viewable = kind != NativeCudart.DEVICE && address != 0;
     int viewBytes = (int) Math.min(bytes, Integer.MAX_VALUE);
-    FIELDS.set(pointer, address, viewable ? NativeCudart.wrap(address, viewBytes) : null);
+    FIELDS.set(pointer, address, viewable ? NativeMemory.newBuffer(address, viewBytes) : null);
   }
 
   public static void release(Pointer pointer, String name, int kind) {

@@ -21,10 +21,7 @@ public final class ReducePlan extends Plan {
 
   /** Waits for the result, and returns it in the wrapper class of the element type. */
   public Number run(DeviceArray input) {
-    try (DeviceArray result = device().zeros(configuration().type(), 1)) {
-      run(input, result);
-      return result.boxed(0);
-    }
+    return device().await(configuration().type(), result -> run(input, result));
   }
 
   /**

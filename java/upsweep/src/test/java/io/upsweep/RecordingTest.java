@@ -30,11 +30,7 @@ class RecordingTest {
   void whatCannotBeReplayedThrows(Device device) {
     IntArray x = device.ints(3);
     Runnable[] refused = {
-      () -> x.get(0),
-      () -> x.set(0, 1),
-      () -> device.reduce(x, Op.SUM),
-      device::synchronize,
-      () -> device.record(() -> {})
+      () -> x.get(0), () -> x.set(0, 1), device::synchronize, () -> device.record(() -> {})
     };
     for (Runnable calls : refused) {
       assertFails(IllegalStateException.class, "cannot be recorded", () -> device.record(calls));
@@ -46,7 +42,11 @@ class RecordingTest {
   @OnEveryDevice
   void refusedCallChangesNothing(Device device) {
     IntArray x = device.copyOf(new int[] {1, 1, 3});
-    Runnable[] waiting = {() -> device.select(x, x.greaterThan(1), x), () -> device.unique(x, x)};
+    Runnable[] waiting = {
+      () -> device.select(x, x.greaterThan(1), x),
+      () -> device.unique(x, x),
+      () -> device.reduce(x, Op.SUM)
+    };
     for (Runnable calls : waiting) {
       assertFails(IllegalStateException.class, "returns its result", () -> device.record(calls));
     }

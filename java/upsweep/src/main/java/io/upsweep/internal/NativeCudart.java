@@ -1,6 +1,5 @@
 package io.upsweep.internal;
 
-import java.nio.ByteBuffer;
 import java.util.function.IntConsumer;
 
 /**
@@ -46,8 +45,6 @@ public final class NativeCudart {
   public static native void release(int kind, long address);
 
   public static native long deviceAddress(long pinned);
-
-  public static native ByteBuffer wrap(long address, int bytes);
 
   public static native void copy(
       Location to,
