@@ -4,9 +4,7 @@ import io.upsweep.bench.AgentProgram.Work;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 
 /** One program in two JVMs, of which one has the agent that UPSWEEP_AGENT names. */
@@ -15,6 +13,8 @@ final class AgentCases {
   private static final Duration WARM_UP = Duration.ofMillis(500);
 
   private static final Duration WARM_UP_WITH_GPU = Duration.ofMillis(1500);
+
+  private static final String HEAP = "-Xmx2g";
 
   private AgentCases() {}
 
@@ -34,6 +34,7 @@ final class AgentCases {
     Duration warmUp = mayUseGpu ? WARM_UP_WITH_GPU : WARM_UP;
     List<String> agent =
         List.of(
+            HEAP,
             "-javaagent:" + System.getenv("UPSWEEP_AGENT"),
             "--enable-native-access=ALL-UNNAMED",
             "-Dupsweep.device=" + (mayUseGpu ? "auto" : "cpu"));
@@ -43,7 +44,7 @@ final class AgentCases {
         1 << exponent,
         (length, judge) -> {
           try (Jvm with = new Jvm(agent, work, length);
-              Jvm without = new Jvm(List.of(), work, length)) {
+              Jvm without = new Jvm(List.of(HEAP), work, length)) {
             Contender ours = with.contender("Upsweep");
             Contender peer = without.contender(Contender.jdk("without the agent"));
             if (length == 1 << exponent) {
@@ -68,16 +69,7 @@ final class AgentCases {
     private final DataInputStream answers;
 
     Jvm(List<String> options, Work work, int length) {
-      List<String> command = new ArrayList<>(options);
-      command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
-      command.addAll(List.of("-Xmx2g", "-cp", System.getProperty("java.class.path")));
-      command.addAll(List.of(AgentProgram.class.getName(), work.name(), Integer.toString(length)));
-      try {
-        process =
-            new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-      } catch (IOException error) {
-        throw new UncheckedIOException(error);
-      }
+      process = ChildJvm.start(options, AgentProgram.class, work.name(), Integer.toString(length));
       answers = new DataInputStream(process.getInputStream());
     }
 

@@ -80,17 +80,10 @@ final class CallCases {
         Prepared call = job.call();
         judge.accept(
             new Contest(
-                new Contender("Upsweep", waiting(api, call.reset()), waiting(api, call.run())),
+                Contender.awaiting(api::synchronize, call.reset(), call.run()),
                 List.of(),
                 () -> Objects.deepEquals(call.result().get(), job.expected())));
       }
-    };
-  }
-
-  private static Runnable waiting(Api api, Runnable action) {
-    return () -> {
-      action.run();
-      api.synchronize();
     };
   }
 

@@ -11,6 +11,18 @@ record Contender(String name, Runnable reset, Runnable run) {
     this(name, () -> {}, run);
   }
 
+  /** Upsweep on a device, whose calls only enqueue their work. */
+  static Contender awaiting(Runnable synchronize, Runnable reset, Runnable run) {
+    return new Contender("Upsweep", inTurn(reset, synchronize), inTurn(run, synchronize));
+  }
+
+  private static Runnable inTurn(Runnable first, Runnable second) {
+    return () -> {
+      first.run();
+      second.run();
+    };
+  }
+
   static String jdk(String way) {
     return "JDK " + Runtime.version().feature() + " " + way;
   }

@@ -39,7 +39,7 @@ final class JobCases {
       long start = System.nanoTime();
       R expected = plain.get();
       double plainUs = (System.nanoTime() - start) / 1e3;
-      Contender ours = new Contender("Upsweep", waiting(device, reset), waiting(device, sample));
+      Contender ours = Contender.awaiting(device::synchronize, reset, sample);
       long moved = -bytesMoved(device);
       ours.play();
       moved += bytesMoved(device);
@@ -209,12 +209,5 @@ final class JobCases {
 
   private static long bytesMoved(Device device) {
     return device.counters().bytesUploaded() + device.counters().bytesDownloaded();
-  }
-
-  private static Runnable waiting(Device device, Runnable action) {
-    return () -> {
-      action.run();
-      device.synchronize();
-    };
   }
 }

@@ -138,12 +138,11 @@ public final class Main {
   }
 
   private List<String> javaCommand(Suite suite) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    List<String> options = new ArrayList<>();
     if (Runtime.version().feature() >= 23) {
-      command.add("--sun-misc-unsafe-memory-access=allow"); // for JMH
+      options.add("--sun-misc-unsafe-memory-access=allow"); // for JMH
     }
-    command.addAll(
+    options.addAll(
         List.of(
             "--enable-native-access=ALL-UNNAMED",
             // The JDK's sorts allocate, and must not pay for touching new pages.
@@ -152,13 +151,8 @@ public final class Main {
             "-XX:MaxHeapFreeRatio=100",
             "-XX:+AlwaysPreTouch",
             "-Dupsweep.device=" + suite.setting,
-            "-Djava.library.path=" + Path.of(cppProgram).toAbsolutePath().getParent(),
-            "-cp",
-            System.getProperty("java.class.path"),
-            Suite.class.getName(),
-            suite.name(),
-            filter.pattern()));
-    return command;
+            "-Djava.library.path=" + Path.of(cppProgram).toAbsolutePath().getParent()));
+    return ChildJvm.command(options, Suite.class, suite.name(), filter.pattern());
   }
 
   /** Other output, such as a warning of the JVM, goes on to the user. */

@@ -112,16 +112,11 @@ final class ServiceCases {
   }
 
   /** Starts a JVM with this one's device setting. */
-  private static Process start(List<String> options, Class<?> main, String... arguments)
-      throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(options);
-    command.add("--enable-native-access=ALL-UNNAMED");
-    command.add("-Dupsweep.device=" + System.getProperty("upsweep.device"));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
-    command.addAll(List.of(arguments));
-    return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+  private static Process start(List<String> options, Class<?> main, String... arguments) {
+    List<String> all = new ArrayList<>(options);
+    all.add("--enable-native-access=ALL-UNNAMED");
+    all.add("-Dupsweep.device=" + System.getProperty("upsweep.device"));
+    return ChildJvm.start(all, main, arguments);
   }
 
   static void require(boolean right) {
