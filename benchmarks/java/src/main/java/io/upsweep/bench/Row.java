@@ -8,6 +8,8 @@ package io.upsweep.bench;
  * @param floorUs a device copy that moves as many bytes, or 0
  */
 record Row(String id, double peerUs, double oursUs, double floorUs, String peer, String note) {
+  static final String TSV_HEADER = "group\tcase\tpeer\tpeer_us\tours_us\tratio";
+
   static boolean isRow(String line) {
     return line.matches("[a-z0-9-]+/[^\t]+(\t[^\t]*){6}");
   }
@@ -26,6 +28,20 @@ record Row(String id, double peerUs, double oursUs, double floorUs, String peer,
   String line() {
     return id + '\t' + peerUs + '\t' + oursUs + '\t' + ratio() + '\t' + floorUs + '\t' + peer + '\t'
         + note;
+  }
+
+  /** The ratio has more digits than short times do, so it gives ours. */
+  static Row fromTsv(String line) {
+    String[] fields = line.split("\t");
+    double peerUs = Double.parseDouble(fields[3]);
+    double oursUs = peerUs / Double.parseDouble(fields[5]);
+    return new Row(fields[0] + "/" + fields[1], peerUs, oursUs, 0, fields[2], "");
+  }
+
+  /** This row of ratios.tsv. */
+  String toTsv() {
+    return Table.format(
+        "%s\t%s\t%s\t%.2f\t%.2f\t%.3f", group(), name(), peer, peerUs, oursUs, ratio());
   }
 
   String group() {
