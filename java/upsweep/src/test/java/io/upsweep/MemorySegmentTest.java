@@ -13,7 +13,7 @@ import org.junit.jupiter.api.condition.JRE;
 
 /** By reflection, because tests are compiled for Java 17 too. */
 @EnabledForJreRange(min = JRE.JAVA_22)
-class SegmentTest {
+class MemorySegmentTest {
   @OnEveryDevice
   void segmentPast2GibIsCopiedAndScanned(Device device) throws Exception {
     long length = (1L << 31) + 41;
