@@ -142,6 +142,12 @@ all-java: natives
 	@$(MVN) --quiet -DskipTests package
 	@$(COLLECT_JARS)
 
+# Of a case that is in several of these files, the last counts.
+RATIOS ?= ratios.tsv
+
+chart: all-java
+	@java -cp 'benchmarks/java/target/*' io.upsweep.bench.Overview docs/ratios.svg $(RATIOS)
+
 bench: all-java $(JDK_HOME)/release
 	cmake --build build --target upsweep_benchmarks
 	@$(JDK_HOME)/bin/java --enable-native-access=ALL-UNNAMED \
