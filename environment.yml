@@ -20,14 +20,16 @@ dependencies:
   - maven
   - clang-tools=22
   - clang-22  # the compiler headers that clang-tidy reads
+  - patchelf
   - shellcheck
   - xz
   # Libraries
   - libhwy>=1.3
   - taskflow
   - fast_float
-  - zlib
+  - isa-l
   # Tests and benchmarks
   - gtest
+  - zlib  # writes the gzip files that the tests read
   - benchmark
   - libcusparse-dev

@@ -1,5 +1,8 @@
 find_package(GTest REQUIRED)
 find_package(hwy REQUIRED)
+# Writes the gzip files that the tests read.
+find_package(ZLIB REQUIRED)
+link_libraries(${ZLIB_LIBRARIES})
 
 upsweep_find_sources(sources .)
 list(FILTER sources EXCLUDE REGEX "sanitized/")

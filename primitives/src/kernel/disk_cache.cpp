@@ -2,9 +2,9 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <isa-l/crc.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -30,7 +30,8 @@ std::string file_name(std::string_view key) {
 
 /// The first line of an entry. The key and the value follow it.
 std::string heading(std::string_view key, std::string_view value) {
-  const auto checksum = crc32_z(0, reinterpret_cast<const Bytef*>(value.data()), value.size());
+  const auto checksum =
+      crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(value.data()), value.size());
   return message(key.size(), " ", value.size(), " ", checksum, "\n");
 }
 

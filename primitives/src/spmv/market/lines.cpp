@@ -1,32 +1,28 @@
 #include "spmv/market/lines.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <system_error>
-#include <utility>
 
 #include "runtime/portable.hpp"
-#include "upsweep/device.hpp"
 
 namespace upsweep::detail::market {
 namespace {
 
 constexpr std::size_t kMaxLineBytes = kMiB;
-constexpr std::size_t kReadBytes = 256 * kKiB;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
-std::string cause_of(int error) { return std::generic_category().message(error); }
+Blocks open(const std::filesystem::path& path) try {
+  if (path.native().find('\0') != std::string::npos) {
+    throw Unreadable("the path goes on after a NUL character");
+  }
+  return Blocks(path);
+} catch (const Unreadable& cause) {
+  throw FileError(message(path.c_str(), ": ", cause.what()));
+}
 
 }  // namespace
 
-Lines::Lines(const std::filesystem::path& path) : path_(path) {
-  if (path.native().find('\0') != std::string::npos) {
-    throw FileError(message(path.c_str(), ": the path goes on after a NUL character"));
-  }
-  file_.reset(gzopen(path.c_str(), "rbe"));
-  if (!file_) fail("cannot be opened: ", cause_of(errno));
-  ahead_.resize(kReadBytes);
-  read_ahead(false);
+Lines::Lines(const std::filesystem::path& path) : path_(path), blocks_(open(path)) {
   refill();
   if (unread_.starts_with(kByteOrderMark)) unread_.remove_prefix(kByteOrderMark.size());
 }
@@ -55,7 +51,7 @@ bool Lines::next_data() {
 }
 
 void Lines::verify_rest() {
-  if (!gzipped_ || !next_block_.valid()) return;
+  if (!blocks_.is_gzipped()) return;
   do {
     unread_ = {};
   } while (refill());
@@ -66,33 +62,17 @@ std::optional<std::size_t> Lines::max_bytes() const {
   std::error_code error;
   const std::size_t size = std::filesystem::file_size(path_, error);
   if (error) return std::nullopt;
-  return gzipped_ ? size * kBestDeflateRatio : size;
+  return blocks_.is_gzipped() ? size * kBestDeflateRatio : size;
 }
 
-bool Lines::refill() {
-  const auto [count, status, system_error] = next_block_.get();
-  if (status == Z_ERRNO) fail("cannot be read: ", cause_of(system_error));
-  if (status == Z_MEM_ERROR) fail<OutOfMemory>("not enough memory to decompress it");
-  if (status == Z_BUF_ERROR) fail("the gzip data is truncated");
-  if (status != Z_OK || count < 0) fail("the gzip data is corrupt");
+bool Lines::refill() try {
+  const std::string_view block = blocks_.next();
   buffer_.erase(buffer_.begin(), buffer_.end() - std::ssize(unread_));
-  buffer_.insert(buffer_.end(), ahead_.begin(), ahead_.begin() + count);
+  buffer_.insert(buffer_.end(), block.begin(), block.end());
   unread_ = {buffer_.data(), buffer_.size()};
-  gzipped_ = gzdirect(file_.get()) == 0;
-  // Decompressing takes longer than parsing does.
-  read_ahead(gzipped_ && std::cmp_equal(count, kReadBytes) && max_threads() > 1);
-  return count > 0;
-}
-
-void Lines::read_ahead(bool pays) {
-  const auto policy = pays ? std::launch::async | std::launch::deferred : std::launch::deferred;
-  next_block_ = std::async(policy, [this] {
-    Outcome outcome{.count = gzread(file_.get(), ahead_.data(), kReadBytes),
-                    .status = Z_OK,
-                    .system_error = errno};
-    gzerror(file_.get(), &outcome.status);
-    return outcome;
-  });
+  return !block.empty();
+} catch (const Unreadable& cause) {
+  fail(cause.what());
 }
 
 std::string Lines::place() const {

@@ -1,18 +1,15 @@
 // The lines and words of a text file, plain or gzipped.
 #pragma once
 
-#include <zlib.h>
-
 #include <cstddef>
 #include <filesystem>
-#include <future>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "runtime/message.hpp"
+#include "spmv/market/blocks.hpp"
 #include "upsweep/errors.hpp"
 
 namespace upsweep::detail::market {
@@ -72,34 +69,17 @@ class Lines {
   }
 
  private:
-  struct Close {
-    void operator()(gzFile file) const { gzclose(file); }
-  };
-
-  /// How reading a block ended.
-  struct Outcome {
-    int count;
-    int status;
-    int system_error;
-  };
-
   static bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
   void skip_blanks() {
     while (!rest_.empty() && is_blank(rest_.front())) rest_.remove_prefix(1);
   }
   /// Appends to the unread text. False at the end of the file.
   bool refill();
-  /// Starts to fill `ahead_`: on another thread if that pays, and otherwise when it is asked for.
-  void read_ahead(bool pays);
   [[nodiscard]] std::string place() const;
 
   std::filesystem::path path_;
-  std::unique_ptr<gzFile_s, Close> file_;
-  bool gzipped_ = false;
+  Blocks blocks_;
   std::vector<char> buffer_;
-  std::vector<char> ahead_;
-  /// After what it uses, since its destructor waits.
-  std::future<Outcome> next_block_;
   std::string_view unread_;
   std::string_view rest_;
   std::size_t number_ = 0;

@@ -4,18 +4,17 @@ import io.upsweep.DeviceUnavailableException;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 
 /** Loads the native library from the jar, once per class loader. */
 public final class Natives {
   private static final String FOLDER_PROPERTY = "upsweep.tmpdir";
   private static final String JNI_LIBRARY = "libupsweep_jni.so";
 
-  /** The dynamic linker finds Highway's two beside the JNI library. */
-  private static final List<String> LIBRARIES =
-      List.of("libhwy.so.1", "libhwy_contrib.so.1", JNI_LIBRARY);
+  /** Names the JNI library, and those that the dynamic linker must find beside it. */
+  private static final String INDEX = "libraries.txt";
 
   private static volatile boolean loaded;
 
@@ -91,23 +90,32 @@ public final class Natives {
   // class loader gets a file of its own, as the JVM demands.
   @SuppressWarnings("restricted")
   private static void unpackAndLoad(Path parent) throws IOException {
+    String[] names;
+    try (InputStream index = open(INDEX)) {
+      names = new String(index.readAllBytes(), StandardCharsets.UTF_8).split("\n");
+    }
     Path folder = Files.createTempDirectory(parent, "upsweep-");
     try {
-      for (String name : LIBRARIES) {
-        try (InputStream library = Natives.class.getResourceAsStream("linux-x86_64/" + name)) {
-          if (library == null) {
-            throw failure("the jar lacks " + name, null);
-          }
+      for (String name : names) {
+        try (InputStream library = open(name)) {
           Files.copy(library, folder.resolve(name));
         }
       }
       System.load(folder.resolve(JNI_LIBRARY).toString());
     } finally {
-      for (String name : LIBRARIES) {
+      for (String name : names) {
         remove(folder.resolve(name).toFile());
       }
       remove(folder.toFile());
     }
+  }
+
+  private static InputStream open(String name) {
+    InputStream resource = Natives.class.getResourceAsStream("linux-x86_64/" + name);
+    if (resource == null) {
+      throw failure("the jar lacks io/upsweep/internal/linux-x86_64/" + name, null);
+    }
+    return resource;
   }
 
   // A loaded library needs its file no longer, but a network file system may hold on to it.
