@@ -1,8 +1,18 @@
 # The front door: CMake builds, Maven packages.
 
-# GPU architectures, separated by semicolons; by default this machine's GPU, or else 90 (H100).
-ARCH ?= $(or $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
-                     | grep -Em1 '^[0-9]+\.[0-9]$$' | tr -d .),90)
+# This machine's GPU, or else 90 (H100).
+OWN_ARCH := $(or $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
+                         | grep -Em1 '^[0-9]+\.[0-9]$$' | tr -d .),90)
+# Machine code for each, and PTX of the last for GPUs yet to come.
+RELEASE_ARCH := 75-real;80-real;86-real;90-real;100-real;120
+# GPU architectures, separated by semicolons. Each choice has a build folder of its own.
+ARCH ?= $(if $(filter release install,$(MAKECMDGOALS)),$(RELEASE_ARCH),$(OWN_ARCH))
+BUILD := $(strip $(if $(filter $(OWN_ARCH),$(ARCH)),build, \
+           build-$(if $(filter $(RELEASE_ARCH),$(ARCH)),release,$(subst ;,_,$(ARCH)))))
+
+# Where `make release` leaves its files, and where `make install` puts the C++ package.
+RELEASE := dist/release
+export PREFIX ?= $(HOME)/.local
 
 # The JDK that runs the Java tests (17 by default) or the benchmarks and the bundle (25).
 JDK ?=
@@ -45,13 +55,14 @@ export UPSWEEP_CACHE ?= $(CURDIR)/build/kernel-cache
 TRUST_STORE := $(firstword $(wildcard /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts))
 export MAVEN_OPTS := $(addprefix -Djavax.net.ssl.trustStore=,$(TRUST_STORE)) $(MAVEN_OPTS)
 MAVEN := mvn --batch-mode --no-transfer-progress
-MVN := $(MAVEN) --file java/pom.xml
+MVN := $(MAVEN) --file java/pom.xml -Dupsweep.natives=$(CURDIR)/$(BUILD)/natives
 MVN_SPARK := $(MVN) --activate-profiles spark --projects :upsweep-spark --also-make
+SHIPPED := --projects '!:upsweep-benchmarks,!:real-jcuda-tests'
 COLLECT_JARS := mkdir -p dist/lib && rm -f dist/lib/*.jar && cp java/*/target/*.jar dist/lib \
   && cp java/agent/target/agent/upsweep-agent.jar dist
 
 .PHONY: setup configure natives jars all-java demo test test-cpp test-java test-package \
-  test-samples test-spark test-docs spark spark-demo bench dist bundle lint format clean
+  test-samples test-spark test-docs spark spark-demo bench chart dist release install bundle lint format clean
 .DELETE_ON_ERROR:
 # Ninja uses every core, and two of them must not share a build folder.
 .NOTPARALLEL:
@@ -79,7 +90,7 @@ build/tools/.ready: tools/pom.xml | setup
 	@touch $@
 
 configure: setup
-	@cmake -S . -B build -G Ninja --log-level=WARNING \
+	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING -DUPSWEEP_PORTABLE=ON \
 	  -DCMAKE_PREFIX_PATH="$(ENV)" -DCMAKE_CUDA_ARCHITECTURES="$(ARCH)" \
 	  -DCMAKE_C_COMPILER="$(COMPILERS)-gcc" -DCMAKE_CXX_COMPILER="$(COMPILERS)-g++" \
 	  -DCMAKE_CUDA_COMPILER="$(ENV)/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$(COMPILERS)-g++" \
@@ -87,11 +98,11 @@ configure: setup
 	  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache
 
 natives: configure
-	cmake --build build --target upsweep_natives
+	cmake --build $(BUILD) --target upsweep_natives
 
 jars: natives
 	@echo "== Packaging the jars into dist/lib"
-	@$(MVN) --quiet -Dmaven.test.skip --projects '!:upsweep-benchmarks,!:real-jcuda-tests' package
+	@$(MVN) --quiet -Dmaven.test.skip $(SHIPPED) package
 	@$(COLLECT_JARS)
 
 demo: jars
@@ -103,16 +114,18 @@ demo: jars
 test: test-cpp test-java $(if $(FILTER),,test-package test-samples test-spark test-docs)
 
 test-cpp: configure
-	cmake --build build --target upsweep_tests upsweep_sanitized_tests
-	build/tests/upsweep_tests --gtest_brief=1 --gtest_filter="*$$FILTER*"
-	build/tests/upsweep_sanitized_tests --gtest_brief=1 --gtest_filter="*$$FILTER*"
+	cmake --build $(BUILD) --target upsweep_tests upsweep_sanitized_tests
+	$(BUILD)/tests/upsweep_tests --gtest_brief=1 --gtest_filter="*$$FILTER*"
+	$(BUILD)/tests/upsweep_sanitized_tests --gtest_brief=1 --gtest_filter="*$$FILTER*"
 
 test-java: natives $(TEST_JDK_HOME)/release
 	CXX=$(COMPILERS)-g++ $(MVN) -Djvm=$(TEST_JDK_HOME)/bin/java $(if $(FILTER),-Dtest="*$$FILTER*") package
 
-test-package: configure
-	cmake --build build --target upsweep_shared
-	ctest --test-dir build --output-on-failure --tests-regex package
+test-package: jars
+	cmake --build $(BUILD) --target upsweep_shared
+	ctest --test-dir $(BUILD) --output-on-failure --tests-regex package
+	CC=$(COMPILERS)-gcc tests/package/loading.sh
+	CC=$(COMPILERS)-gcc tests/package/install.sh '$(ARCH)'
 
 test-samples: jars
 	tests/samples/test.sh
@@ -149,25 +162,40 @@ chart: all-java
 	@java -cp 'benchmarks/java/target/*' io.upsweep.bench.Overview docs/ratios.svg $(RATIOS)
 
 bench: all-java $(JDK_HOME)/release
-	cmake --build build --target upsweep_benchmarks
+	cmake --build $(BUILD) --target upsweep_benchmarks
 	@$(JDK_HOME)/bin/java --enable-native-access=ALL-UNNAMED \
 	  -cp 'benchmarks/java/target/*:dist/lib/*' io.upsweep.bench.Main \
-	  build/benchmarks/upsweep_benchmarks "$$FILTER"
+	  $(BUILD)/benchmarks/upsweep_benchmarks "$$FILTER"
 
 dist: jars
-	cmake --build build --target upsweep_shared
-	@cmake --install build --prefix "$(CURDIR)/dist" --strip >/dev/null
+	cmake --build $(BUILD) --target upsweep_shared
+	@cmake --install $(BUILD) --prefix "$(CURDIR)/dist" --strip >/dev/null
+
+release: natives
+	cmake --build $(BUILD) --target upsweep_shared
+	@echo "== Packaging a release for $(ARCH) into $(RELEASE)"
+	@rm -rf $(RELEASE)/jars $(RELEASE)/cpp java/*/target/release && mkdir -p $(RELEASE)/jars
+	@cmake --install $(BUILD) --prefix $(abspath $(RELEASE))/cpp --strip >/dev/null
+	@tools/check-portable $(RELEASE)/cpp
+	@$(MVN) --quiet --activate-profiles release,spark $(SHIPPED) \
+	  $(if $(filter install,$(MAKECMDGOALS)),install,verify)
+	@cp java/*/target/release/*.jar java/agent/target/release/agent/*.jar $(RELEASE)/jars
+
+# Maven has installed the jars as the last step of the release.
+install: release
+	@cmake --install $(BUILD) --prefix "$$PREFIX" --strip >/dev/null
+	@echo "== Installed the jars in the local Maven repository, and the C++ package in $$PREFIX"
 
 bundle: all-java build/tools/.ready $(JDK_HOME)/release
-	cmake --build build --target upsweep_tests upsweep_benchmarks
+	cmake --build $(BUILD) --target upsweep_tests upsweep_benchmarks
 	@echo "== Packing the bundle"
-	@STRIP=$(COMPILERS)-strip tools/bundle $(JDK_HOME)
+	@STRIP=$(COMPILERS)-strip tools/bundle $(JDK_HOME) $(BUILD)
 
 lint: configure build/tools/.ready
-	@tools/lint
+	@BUILD=$(BUILD) tools/lint
 
 format: build/tools/.ready
 	@tools/lint --format
 
 clean:
-	rm -rf build dist java/*/target benchmarks/java/target tests/real-jcuda/target
+	rm -rf build build-* dist java/*/target benchmarks/java/target tests/real-jcuda/target

@@ -38,6 +38,10 @@
     <module.name/>
     <!-- More options for the JVM that runs the tests, such as -Xcheck:jni. -->
     <test.options/>
+    <!-- The checkout, from any module. -->
+    <upsweep.root>${project.basedir}/../..</upsweep.root>
+    <!-- licenses/* in a jar that holds others' code. -->
+    <third.party.licences>none</third.party.licences>
   </properties>
 
   <dependencies>
@@ -50,6 +54,19 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${upsweep.root}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>${third.party.licences}</include>
+        </includes>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -98,6 +115,9 @@
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
+          <configuration>
+            <installAtEnd>true</installAtEnd>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -110,6 +130,51 @@
       <modules>
         <module>spark</module>
       </modules>
+    </profile>
+    <!-- For `make release`: adds sources and Javadoc, in a folder that everyday builds leave alone. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/release</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <configuration>
+              <excludes>
+                <exclude>linux-x86_64/**</exclude>
+              </excludes>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>*.internal,*.translate,*.engine</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>io.upsweep.agent</module.name>
+    <third.party.licences>licenses/*</third.party.licences>
   </properties>
 
   <dependencies>

@@ -17,7 +17,7 @@
   <properties>
     <module.name>io.upsweep</module.name>
     <!-- Where CMake's target upsweep_natives leaves the libraries. -->
-    <upsweep.natives>${project.basedir}/../../build/natives</upsweep.natives>
+    <upsweep.natives>${upsweep.root}/build/natives</upsweep.natives>
   </properties>
 
   <build>
@@ -26,6 +26,43 @@
         <directory>${upsweep.natives}</directory>
         <targetPath>io/upsweep/internal</targetPath>
       </resource>
+      <resource>
+        <directory>${upsweep.root}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>licenses/*</include>
+        </includes>
+      </resource>
     </resources>
   </build>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireFilesSize>
+                      <maxsize>40000000</maxsize>
+                    </requireFilesSize>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -10,3 +10,6 @@ endif()
 
 add_executable(sort_and_scan sort_and_scan.cpp)
 target_link_libraries(sort_and_scan PRIVATE Upsweep::primitives Upsweep::cudpp)
+
+add_executable(sparse_multiply sparse_multiply.cpp)
+target_link_libraries(sparse_multiply PRIVATE Upsweep::primitives)

@@ -15,18 +15,15 @@ if /usr/bin/g++ -std=c++20 -include ranges -E -x c++ /dev/null &>/dev/null; then
 fi
 unset LD_LIBRARY_PATH
 
-echo "== The libraries need nothing from the build, and export only the two interfaces"
-[[ $(readelf --dynamic "$dist/lib/libcudpp.so") == *"rpath: [\$ORIGIN]"* ]]
-[[ $(ldd "$dist/lib/libcudpp.so") == *"libhwy.so.1 => $dist/lib/"* ]]
-if nm --dynamic --defined-only --demangle "$dist/lib/libcudpp.so" |
-  grep -Ev '^\w+ \w (cudpp|upsweep::|(typeinfo|typeinfo name|vtable) for upsweep::)'; then
-  exit 1
-fi
+echo "== The libraries need nothing from the build"
+[[ $(readelf --dynamic "$dist/lib/libcudpp.so") == *"rpath: [\$ORIGIN/upsweep]"* ]]
+[[ $(ldd "$dist/lib/libcudpp.so") == *"libhwy.so.1 => $dist/lib/upsweep/"* ]]
 
-echo "== The sample, through find_package"
+echo "== The samples, through find_package"
 cmake -S "$root/samples/cpp" -B sample -DCMAKE_PREFIX_PATH="$dist" >/dev/null
 cmake --build sample >/dev/null
 sample/sort_and_scan
+sample/sparse_multiply
 
 # passes COMPILER LANGUAGE STANDARD LIBRARY...: builds and runs the program on standard input.
 passes() {

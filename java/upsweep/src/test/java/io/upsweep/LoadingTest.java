@@ -18,12 +18,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Loading the natives, the device setting and exiting, each in a new JVM. */
 @Tag("large")
 class LoadingTest {
   private static final Map<String, String> NO_GPU = Map.of("CUDA_VISIBLE_DEVICES", "");
+  private static final String DENY = "--illegal-native-access=deny";
 
   @TempDir Path folder;
 
@@ -76,6 +79,17 @@ class LoadingTest {
   void anotherPlatformIsNamed() {
     assertHas(
         run(Map.of(), "-Dos.arch=riscv64", "large", "device"), "large: true", "Linux on riscv64");
+  }
+
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_24)
+  void deniedNativeAccessNamesTheFlagAndOneLinersStillWork() {
+    assertHas(
+        run(Map.of(), DENY, "large", "device"),
+        "large: true",
+        "WARNING: Upsweep's one-liners use plain Java",
+        "device: io.upsweep.DeviceUnavailableException",
+        "start Java with --enable-native-access=ALL-UNNAMED");
   }
 
   @Test
@@ -150,8 +164,10 @@ class LoadingTest {
     try {
       List<String> command = new ArrayList<>();
       command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-      command.addAll(
-          List.of("--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1", "-cp"));
+      if (!List.of(arguments).contains(DENY)) {
+        command.add("--enable-native-access=ALL-UNNAMED");
+      }
+      command.addAll(List.of("-XX:TieredStopAtLevel=1", "-cp"));
       command.add(
           Child.locationOf(Upsweep.class) + File.pathSeparator + Child.locationOf(Child.class));
       Stream.of(arguments).filter(argument -> argument.startsWith("-")).forEach(command::add);
