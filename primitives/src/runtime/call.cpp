@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <exception>
+#include <new>
 #include <string>
+#include <utility>
 
 #include "runtime/backend.hpp"
 #include "runtime/checks.hpp"
@@ -13,6 +15,9 @@
 
 namespace upsweep::detail {
 namespace {
+
+/// The pairs of a fork and an ancestor that it has read, which no queue's readers can outnumber.
+std::atomic<std::size_t> reading_pairs = 0;
 
 void check_address(std::string_view name, ConstSpan span) {
   check_valid(span.type);
@@ -60,7 +65,11 @@ Call::Call(Queue& queue, Where where)
 
 Call::~Call() {
   if (again_ && std::uncaught_exceptions() == exceptions_before_) {
-    Tape::current->steps.push_back(std::move(again_));
+    try {
+      Tape::current->steps.push_back(std::move(again_));
+    } catch (const std::bad_alloc&) {
+      Tape::current->has_gap = true;
+    }
   }
   if constexpr (kHasCuda) {
     if (has_range_) pop_range();
@@ -87,14 +96,20 @@ void Call::reads(std::string_view name, Queue& owner) {
   if (&owner == &queue_) return;
   require(is_ancestor(owner), name, ": belongs to another device");
   if (queue_.is_capturing()) return;  // each replay is ordered as a whole
-  read_ancestors_.push_back(&owner);
   if (Tape* tape = Tape::current; tape && std::ranges::count(tape->ancestors, &owner) == 0) {
     tape->ancestors.push_back(&owner);
   }
 
   auto& seen = queue_.ancestor_calls_seen_;
   auto entry = std::ranges::find_if(seen, [&](const auto& pair) { return pair.first == &owner; });
-  if (entry == seen.end()) entry = seen.emplace(entry, &owner, 0);
+  if (entry == seen.end()) {
+    seen.reserve(seen.size() + 1);
+    const std::scoped_lock lock(owner.readers_mutex_);
+    owner.readers_.reserve(reading_pairs + 1);  // the destructor cannot report a lack of memory
+    ++reading_pairs;
+    entry = seen.emplace(seen.end(), &owner, 0);
+  }
+  read_ancestors_.push_back(&owner);
   const std::uint64_t calls = owner.calls_;
   if (entry->second != calls) queue_.order_after(owner);
   entry->second = calls;
@@ -118,6 +133,23 @@ bool Call::is_ancestor(const Queue& other) const {
   const Queue* ancestor = queue_.parent_.get();
   while (ancestor != nullptr && ancestor != &other) ancestor = ancestor->parent_.get();
   return ancestor != nullptr;
+}
+
+void Queue::retire() noexcept {
+  free_shared_scratch();
+  reading_pairs -= std::exchange(ancestor_calls_seen_, {}).size();
+  for (Queue* ancestor = parent_.get(); ancestor != nullptr; ancestor = ancestor->parent_.get()) {
+    const std::scoped_lock lock(ancestor->readers_mutex_);
+    std::erase(ancestor->readers_, this);
+  }
+}
+
+void Queue::order_after_readers() {
+  if (!has_readers_) return;
+  const std::scoped_lock lock(readers_mutex_);
+  for (Queue* reader : readers_) order_after(*reader);
+  readers_.clear();
+  has_readers_ = false;
 }
 
 }  // namespace upsweep::detail

@@ -1,5 +1,6 @@
 #include "runtime/queue.hpp"
 
+#include <new>
 #include <utility>
 
 #include "runtime/budget.hpp"
@@ -10,6 +11,34 @@ namespace upsweep::detail {
 namespace {
 
 std::atomic<int> allocations_until_failure = 0;
+
+/// Memory that is freed with the recording whose steps may use it.
+struct Temporary {
+  Temporary() = default;
+  Temporary(const Temporary&) = delete;
+  Temporary& operator=(const Temporary&) = delete;
+  ~Temporary() {
+    if (queue) queue->deallocate(memory, bytes);
+  }
+
+  std::shared_ptr<Queue> queue;
+  void* memory = nullptr;
+  std::size_t bytes = 0;
+};
+
+bool postpone_freeing(Tape& tape, void* memory, std::size_t bytes) noexcept {
+  try {
+    const auto temporary = std::make_shared<Temporary>();
+    tape.temporaries.push_back(temporary);
+    temporary->queue = tape.queue->weak_from_this().lock();
+    temporary->memory = memory;
+    temporary->bytes = bytes;
+    return true;
+  } catch (const std::bad_alloc&) {
+    tape.has_gap = true;
+    return false;
+  }
+}
 
 }  // namespace
 
@@ -45,10 +74,7 @@ void* Queue::allocate(std::size_t bytes) {
 void Queue::deallocate(void* memory, std::size_t bytes) noexcept {
   if (memory == nullptr) return;
   if (Tape* tape = Tape::current; tape != nullptr && tape->queue == this && open_calls_ == 0) {
-    tape->temporaries.emplace_back(memory, [queue = weak_from_this().lock(), bytes](void* kept) {
-      queue->deallocate(kept, bytes);
-    });
-    return;
+    if (postpone_freeing(*tape, memory, bytes)) return;
   }
   bytes_live_ -= bytes;
   try {
@@ -96,22 +122,6 @@ void Queue::free_shared_scratch() noexcept {
 
 std::uint64_t Queue::scratch_moves() const {
   return scratch_moves_ + (parent_ ? parent_->scratch_moves() : 0);
-}
-
-void Queue::retire() noexcept {
-  free_shared_scratch();
-  for (Queue* ancestor = parent_.get(); ancestor != nullptr; ancestor = ancestor->parent_.get()) {
-    const std::scoped_lock lock(ancestor->readers_mutex_);
-    std::erase(ancestor->readers_, this);
-  }
-}
-
-void Queue::order_after_readers() {
-  if (!has_readers_) return;
-  const std::scoped_lock lock(readers_mutex_);
-  for (Queue* reader : readers_) order_after(*reader);
-  readers_.clear();
-  has_readers_ = false;
 }
 
 }  // namespace upsweep::detail

@@ -1,6 +1,7 @@
 #include "upsweep/recording.hpp"
 
 #include <cstdint>
+#include <new>
 
 #include "runtime/call.hpp"
 #include "runtime/tape.hpp"
@@ -48,6 +49,7 @@ Recording::Recording(const Device& device, const std::function<void()>& calls)
     const Taping taping(state_->tape);
     calls();
   }
+  if (state_->tape.has_gap) throw std::bad_alloc();
   const Call call(device);
   state_->capture();
 }

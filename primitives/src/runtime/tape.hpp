@@ -16,6 +16,8 @@ struct Tape {
   std::vector<Queue*> ancestors;
   /// The memory of arrays that were freed while recording, and that the steps may use.
   std::vector<std::shared_ptr<void>> temporaries;
+  /// Set where nothing may be thrown: there was no memory to write something down.
+  bool has_gap = false;
 
   /// The calling thread's, or null.
   static inline thread_local Tape* current = nullptr;
