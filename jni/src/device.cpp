@@ -7,6 +7,7 @@
 #include "entry.hpp"
 #include "handles.hpp"
 #include "heap_array.hpp"
+#include "runtime/budget.hpp"
 #include "strings.hpp"
 
 namespace upsweep::jni {
@@ -52,6 +53,10 @@ UPSWEEP_JNI(void, NativeDevice, counters)(JNIEnv* env, jclass, jlong device, jlo
 
 UPSWEEP_JNI(jlong, NativeDevice, bytesLive)(JNIEnv*, jclass, jlong device) {
   return static_cast<jlong>(unbox<Device>(device).counters().bytes_live);
+}
+
+UPSWEEP_JNI(jlong, NativeDevice, hostBytesLive)(JNIEnv*, jclass) {
+  return static_cast<jlong>(detail::Budget::of_host().live());
 }
 
 UPSWEEP_JNI(void, NativeDevice, synchronize)(JNIEnv* env, jclass, jlong device) {

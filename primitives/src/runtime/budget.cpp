@@ -40,6 +40,10 @@ Budget& Budget::of(Queue& queue) {
   if constexpr (kHasCuda) {
     if (queue.is_gpu()) return gpu_budget(as_cuda(queue));
   }
+  return of_host();
+}
+
+Budget& Budget::of_host() {
   static Budget host(kUnlimited);
   return host;
 }

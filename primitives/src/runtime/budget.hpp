@@ -18,6 +18,7 @@ class Budget {
   static constexpr std::size_t kUnlimited = std::numeric_limits<std::size_t>::max();
 
   static Budget& of(Queue& queue);
+  static Budget& of_host();
 
   explicit Budget(std::size_t default_limit) : default_limit_(default_limit) {}
 

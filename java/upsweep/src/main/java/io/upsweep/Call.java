@@ -2,6 +2,7 @@ package io.upsweep;
 
 import io.upsweep.internal.NativeDevice;
 import io.upsweep.internal.NativeSpan;
+import java.lang.ref.Reference;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
@@ -14,16 +15,17 @@ import java.util.concurrent.locks.ReentrantLock;
 final class Call implements AutoCloseable {
   private final Device device;
   private final long address;
-  private final ReentrantLock lock = new ReentrantLock();
+  private final ReentrantLock lock;
   final PlanCache plans;
 
   /** The arrays that the recording in progress has used, or null. */
   private Set<Handle> recorded;
 
-  Call(Device device, long address, boolean keepsLatestPlan) {
+  Call(Device device, Queue queue) {
     this.device = device;
-    this.address = address;
-    this.plans = new PlanCache(address, keepsLatestPlan);
+    this.address = queue.address;
+    this.lock = queue.lock;
+    this.plans = queue.plans;
   }
 
   Call open() {
@@ -60,9 +62,7 @@ final class Call implements AutoCloseable {
 
   /** Takes ownership of a native object that this call made. */
   Handle adopt(long made) {
-    Handle handle = new Handle(device, made);
-    device.ledger.add(handle);
-    return handle;
+    return new Handle(device, made);
   }
 
   void free(long made) {
@@ -75,6 +75,7 @@ final class Call implements AutoCloseable {
       plans.settle();
     } finally {
       lock.unlock();
+      Reference.reachabilityFence(device);
     }
   }
 }

@@ -6,12 +6,13 @@ import io.upsweep.internal.NativePlans;
 import io.upsweep.internal.NativeProcess;
 import io.upsweep.internal.NativeStreaming;
 import io.upsweep.internal.Natives;
+import java.lang.ref.Reference;
 import java.lang.reflect.Array;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Where work runs: one stream of a GPU, or the CPU's cores. It owns the arrays, plans, matrices and
@@ -19,27 +20,29 @@ import java.util.function.Consumer;
  *
  * <p>Calls take effect in the order made, from any thread. On a GPU they return before the work is
  * done, and reading a result waits. Anything may be closed while other threads use it: their calls
- * finish or throw {@link IllegalStateException}.
+ * finish or throw {@link IllegalStateException}. What is dropped unclosed is freed after a garbage
+ * collection, and {@code -Dupsweep.traceLeaks=true} logs where it was made.
  */
 public final class Device implements Primitives, Matrices, AutoCloseable, Owned {
-  final Ledger ledger = new Ledger();
+  final Queue queue;
+
+  /** What Upsweep's other jars keep for as long as this device is reachable, by class. */
+  final Map<Class<?>, Object> companions = new ConcurrentHashMap<>();
+
   private final long address;
   private final Device parent;
   private final boolean gpu;
   private final String name;
   private final Call call;
-  private volatile boolean closed;
-
-  // Guarded by the ledger. The counters are null until the native device is freed.
-  private final Set<Device> forks = new HashSet<>();
-  private Counters lastCounters;
 
   private Device(long address, Device parent, boolean keepsLatestPlan) {
     this.address = address;
     this.parent = parent;
     this.gpu = NativeDevice.isGpu(address);
     this.name = parent == null ? NativeDevice.name(address) : parent.name;
-    this.call = new Call(this, address, keepsLatestPlan);
+    this.queue = new Queue(this, address, parent == null ? null : parent.queue, keepsLatestPlan);
+    this.call = new Call(this, queue);
+    queue.register(this);
   }
 
   /**
@@ -79,8 +82,8 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
   }
 
   /**
-   * Opens a GPU on another library's {@code cudaStream_t}, which must outlive the device, so that
-   * the calls of both run in the order made. 0 is the default stream.
+   * Opens a GPU on another library's {@code cudaStream_t}, which must stay until the device is
+   * closed, so that the calls of both run in the order made. 0 is the default stream.
    *
    * @throws DeviceUnavailableException if no GPU is usable
    */
@@ -105,9 +108,9 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
 
   /** Opens a scope, which frees what the calling thread makes on this device until it is closed. */
   public Scope scope() {
-    synchronized (ledger) {
+    synchronized (queue.ledger) {
       checkOpen();
-      return ledger.begin();
+      return queue.ledger.begin();
     }
   }
 
@@ -132,8 +135,12 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
     return name;
   }
 
-  /** Returns the {@code cudaStream_t} that this device's calls go to; 0 on the CPU. */
+  /**
+   * Returns the {@code cudaStream_t} that this device's calls go to; 0 on the CPU. The garbage
+   * collector no longer frees the device.
+   */
   public long stream() {
+    queue.keep(this);
     try (Call open = call()) {
       return NativeMemory.stream(open.device());
     }
@@ -141,14 +148,7 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
 
   /** Returns the counters without waiting for any call; after closing, their last values. */
   public Counters counters() {
-    synchronized (ledger) {
-      if (lastCounters != null) {
-        return lastCounters;
-      }
-      long[] values = new long[5];
-      NativeDevice.counters(address, values);
-      return new Counters(values[0], values[1], values[2], values[3], values[4]);
-    }
+    return queue.counters();
   }
 
   /** Returns what the whole process holds, and may hold, on this GPU or on the CPU. */
@@ -192,10 +192,8 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
   public DeviceArray zeros(Type type, long length) {
     Checks.notNull("type", type);
     Checks.notNegative("length", length);
-    try (Call open = call()) {
-      return DeviceArray.of(
-          type, new View(open, NativeDevice.zeros(address, type.code, length), length));
-    }
+    return DeviceArray.of(
+        type, make(open -> new View(open, NativeDevice.zeros(address, type.code, length), length)));
   }
 
   /** Returns a new array of zeros. */
@@ -262,22 +260,23 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
   public DeviceArray copyOf(HostArray source) {
     Checks.notNull("source", source);
     long[] made = {0};
-    try (Call open = call()) {
-      source.read("source", host -> made[0] = NativeMemory.copyOf(address, host));
-      return DeviceArray.of(source.type(), new View(open, made[0], source.length()));
-    }
+    return make(
+        open -> {
+          source.read("source", host -> made[0] = NativeMemory.copyOf(address, host));
+          return DeviceArray.of(source.type(), new View(open, made[0], source.length()));
+        });
   }
 
   /** Returns zeros in host memory that this GPU need not stage; on the CPU, in ordinary memory. */
   public PinnedArray pinned(Type type, long length) {
     Checks.notNull("type", type);
     Checks.notNegative("length", length);
-    try (Call open = call()) {
-      PinnedMemory memory =
-          new PinnedMemory(ledger, NativeMemory.pin(open.device(), type.code, length));
-      ledger.add(memory);
-      return new PinnedArray(memory, type, length);
-    }
+    return make(
+        open ->
+            new PinnedArray(
+                new CountedMemory(NativeMemory.pin(address, type.code, length), queue.ledger),
+                type,
+                length));
   }
 
   /**
@@ -297,9 +296,8 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
   public <P extends Plan> P plan(Configuration<P> configuration, long capacity) {
     Checks.notNull("configuration", configuration);
     Checks.notNegative("capacity", capacity);
-    try (Call open = call()) {
-      return configuration.wrap(this, open.adopt(configuration.makeNative(address, capacity)));
-    }
+    return configuration.wrap(
+        this, make(open -> open.adopt(configuration.makeNative(address, capacity))));
   }
 
   @Override
@@ -324,30 +322,16 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
 
   /** Returns whether this device has been closed. */
   public boolean isClosed() {
+    boolean closed = queue.isClosed();
+    Reference.reachabilityFence(this);
     return closed;
   }
 
   /** Frees all that this device made, after any call in progress. Closing again does nothing. */
   @Override
   public void close() {
-    closed = true;
-    try (Call last = callEvenIfClosed()) {
-      last.plans.clear();
-    }
-    ledger.closeAll();
-    synchronized (ledger) {
-      if (lastCounters == null) {
-        NativeDevice.trim(address);
-        lastCounters = counters();
-        NativeDevice.free(address);
-      }
-    }
-    if (parent != null) {
-      synchronized (parent.ledger) {
-        parent.forks.remove(this);
-        parent.ledger.remove(this);
-      }
-    }
+    queue.close();
+    Reference.reachabilityFence(this);
   }
 
   @Override
@@ -356,12 +340,9 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
   }
 
   Device fork(boolean keepsLatestPlan) {
-    synchronized (ledger) {
+    synchronized (queue.ledger) {
       checkOpen();
-      Device fork = new Device(NativeDevice.fork(address), this, keepsLatestPlan);
-      forks.add(fork);
-      ledger.add(fork);
-      return fork;
+      return new Device(NativeDevice.fork(address), this, keepsLatestPlan);
     }
   }
 
@@ -390,39 +371,36 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
 
   Call call() {
     call.open();
-    if (closed) {
+    if (isClosed()) {
       call.close();
       throw Checks.closed("device");
     }
     return call;
   }
 
-  Call callEvenIfClosed() {
-    return call.open();
-  }
-
-  /** Returns once every call that a fork, or a fork of a fork, had begun has ended. */
-  void awaitCallsOfForks() {
-    List<Device> present;
-    synchronized (ledger) {
-      present = new ArrayList<>(forks);
+  /** Runs a call that allocates, and again if it needs the room of what has been dropped. */
+  <T> T make(Function<Call, T> maker) {
+    if (!gpu) {
+      Reclaimer.collectIfHostIsFull();
     }
-    for (Device fork : present) {
-      fork.callEvenIfClosed().close();
-      fork.awaitCallsOfForks();
+    try (Call open = call()) {
+      return maker.apply(open);
+    } catch (OutOfMemoryException full) {
+      Reclaimer.collect();
+    }
+    try (Call open = call()) {
+      return maker.apply(open);
     }
   }
 
   private void checkOpen() {
-    if (closed) {
+    if (isClosed()) {
       throw Checks.closed("device");
     }
   }
 
   private View upload(Type type, Object source) {
     int length = Array.getLength(Checks.notNull("source", source));
-    try (Call open = call()) {
-      return new View(open, NativeDevice.copyOf(address, type.code, source), length);
-    }
+    return make(open -> new View(open, NativeDevice.copyOf(address, type.code, source), length));
   }
 }

@@ -96,12 +96,12 @@ public abstract sealed class DeviceArray extends Expr implements AutoCloseable p
 
   /**
    * Returns the address of the first element on the device, for another library. It is valid until
-   * the array is closed. Use it on {@link Device#stream}, or after {@link Device#synchronize}.
+   * the array is closed: the garbage collector no longer frees the array. Use it on {@link
+   * Device#stream}, or after {@link Device#synchronize}.
    */
   public final long address() {
-    try (Call call = device().call()) {
-      return NativeMemory.addressOfArray(call.span("array", this));
-    }
+    view.handle.box.keep(view.handle);
+    return addressWhileReachable();
   }
 
   /** Returns whether this array, or the one that it is a slice of, has been closed. */
@@ -121,6 +121,12 @@ public abstract sealed class DeviceArray extends Expr implements AutoCloseable p
   @Override
   public final String toString() {
     return type.primitive + "[" + length() + "] on " + device();
+  }
+
+  final long addressWhileReachable() {
+    try (Call call = device().call()) {
+      return NativeMemory.addressOfArray(call.span("array", this));
+    }
   }
 
   /** Waits, and returns an element in its wrapper class. */

@@ -2,6 +2,7 @@ package io.upsweep;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -31,7 +32,7 @@ final class DevicePool {
 
   /** Callers beyond {@code maxBusy} wait their turn. */
   DevicePool(Device root, int maxBusy) {
-    this.root = root;
+    this.root = unwatched(root);
     this.turns = new Semaphore(maxBusy, true);
   }
 
@@ -49,6 +50,16 @@ final class DevicePool {
     } finally {
       turns.release();
     }
+  }
+
+  void closeIdle() {
+    List<Idle> taken;
+    synchronized (this) {
+      taken = List.copyOf(idle);
+      idle.clear();
+      idleBytes = 0;
+    }
+    taken.forEach(entry -> entry.device().close());
   }
 
   synchronized long calls() {
@@ -72,7 +83,13 @@ final class DevicePool {
         return latest.device();
       }
     }
-    return root.fork(true);
+    return unwatched(root.fork(true));
+  }
+
+  /** A pool is static, and the reclaimer's thread would keep its class loader alive through it. */
+  private static Device unwatched(Device device) {
+    device.queue.unwatch();
+    return device;
   }
 
   private void giveBack(Device device) {

@@ -1,25 +1,25 @@
 package io.upsweep;
 
+import io.upsweep.internal.NativeDevice;
+import java.lang.ref.Reference;
+
 /**
- * A native array, plan or matrix, which can be closed at any moment.
+ * A native array, plan, matrix or recording, which can be closed or dropped at any moment.
  *
  * <p>Its address is read only inside a {@link Call}, after a look at {@code closed}. Closing sets
  * that first, and then waits out the call in progress on every device that may have looked before.
- * So a call either throws or finishes on live memory, and pays nothing but a volatile read.
+ * So a call either throws or finishes on live memory, and pays nothing but a volatile read. The
+ * {@link Reclaimer} closes in the same way, so a handle need stay reachable only until that look.
  */
-final class Handle implements Owned {
+final class Handle {
   final Device device;
-  private final long address;
-  private volatile boolean closed;
-  private volatile boolean usedByForks;
+  final Box box;
 
-  // Guarded by the device's call.
-  private boolean isReleased;
-  private int uses = 1;
-
+  /** Takes ownership of {@code address}, in a call on {@code device}. */
   Handle(Device device, long address) {
     this.device = device;
-    this.address = address;
+    this.box = new Box(this, device.queue, address);
+    box.register(this);
   }
 
   /** Returns the address for use in the call that is open on {@code user}. */
@@ -28,38 +28,30 @@ final class Handle implements Owned {
       if (!user.isForkOf(device)) {
         throw new IllegalArgumentException(name + ": belongs to another device");
       }
-      if (!usedByForks) {
-        usedByForks = true; // Before the look below: close() does the two in the other order.
+      if (!box.usedByForks) {
+        box.usedByForks = true; // Before the look below: closing does the two in the other order.
       }
     }
-    if (closed) {
+    if (isClosed()) {
       throw Checks.closed(name);
     }
-    return address;
+    return box.address;
   }
 
   boolean isClosed() {
+    boolean closed = box.closed;
+    Reference.reachabilityFence(this);
     return closed;
   }
 
   /** Only for use in a call on {@link #device}. */
   boolean isFreed() {
-    return uses == 0;
+    return box.uses == 0;
   }
 
-  @Override
-  public void close() {
-    closed = true;
-    if (usedByForks) {
-      device.awaitCallsOfForks();
-    }
-    try (Call call = device.callEvenIfClosed()) {
-      if (!isReleased) {
-        isReleased = true;
-        endUse(call);
-      }
-    }
-    device.ledger.remove(this);
+  void close() {
+    box.close();
+    Reference.reachabilityFence(this);
   }
 
   /** Keeps the memory until {@link #unpin}, even if this is closed meanwhile. */
@@ -67,19 +59,50 @@ final class Handle implements Owned {
     Call call = device.call();
     try (call) {
       admit("array", device);
-      uses++;
+      box.uses++;
     }
   }
 
   void unpin() {
-    try (Call call = device.callEvenIfClosed()) {
-      endUse(call);
-    }
+    box.queue.betweenCalls(box::endUse);
   }
 
-  private void endUse(Call call) {
-    if (--uses == 0) {
-      call.free(address);
+  static final class Box extends Resource {
+    private final Queue queue;
+    private final long address;
+    private volatile boolean closed;
+    private volatile boolean usedByForks;
+
+    // Guarded by the queue's lock.
+    private boolean isReleased;
+    private int uses = 1;
+
+    private Box(Handle owner, Queue queue, long address) {
+      super(owner, queue.ledger);
+      this.queue = queue;
+      this.address = address;
+    }
+
+    @Override
+    void release() {
+      closed = true;
+      if (usedByForks) {
+        queue.awaitCallsOfForks();
+      }
+      queue.betweenCalls(this::endOwnersUse);
+    }
+
+    private void endOwnersUse() {
+      if (!isReleased) {
+        isReleased = true;
+        endUse();
+      }
+    }
+
+    private void endUse() {
+      if (--uses == 0) {
+        NativeDevice.free(address);
+      }
     }
   }
 }

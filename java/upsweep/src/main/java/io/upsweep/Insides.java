@@ -2,6 +2,7 @@ package io.upsweep;
 
 import io.upsweep.internal.Core;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The implementation of {@link Core}, which finds it by name. */
 final class Insides implements Core {
@@ -32,8 +33,28 @@ final class Insides implements Core {
 
   @Override
   public void keep(DeviceArray array, PinnedArray pinned) {
-    array.device().ledger.keep(array.view.handle);
-    array.device().ledger.keep(pinned.memory);
+    Ledger ledger = array.device().queue.ledger;
+    ledger.keep(array.view.handle.box);
+    ledger.keep(pinned.memory.count);
+  }
+
+  @Override
+  public <T> T companionOf(Device device, Class<T> type, Function<Device, T> maker) {
+    Object known = device.companions.get(type);
+    return type.cast(
+        known != null
+            ? known
+            : device.companions.computeIfAbsent(type, key -> maker.apply(device)));
+  }
+
+  @Override
+  public long addressOf(DeviceArray array) {
+    return array.addressWhileReachable();
+  }
+
+  @Override
+  public long addressOf(PinnedArray array) {
+    return array.place.start();
   }
 
   @Override

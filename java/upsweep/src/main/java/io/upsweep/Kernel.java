@@ -4,7 +4,6 @@ import io.upsweep.internal.NativeDevice;
 import io.upsweep.internal.NativeKernel;
 import io.upsweep.internal.Natives;
 import io.upsweep.internal.Utf8;
-import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Optional;
@@ -20,8 +19,6 @@ import java.util.Optional;
  * <p>A kernel belongs to no device, any thread may launch it, and it needs no closing.
  */
 public final class Kernel {
-  private static final Cleaner CLEANER = Cleaner.create();
-
   private final long address;
   private final String signature;
 
@@ -34,7 +31,7 @@ public final class Kernel {
 
   private Kernel(long address) {
     this.address = address;
-    CLEANER.register(this, new Release(address));
+    Reclaimer.CLEANER.register(this, new Release(address));
     this.signature = NativeKernel.signature(address);
   }
 

@@ -32,6 +32,10 @@ final class Ledger {
     }
   }
 
+  synchronized boolean isInScope(Owned made) {
+    return owners.getOrDefault(made, outermost) != outermost;
+  }
+
   synchronized void remove(Owned closed) {
     Scope scope = owners.remove(closed);
     if (scope != null) {

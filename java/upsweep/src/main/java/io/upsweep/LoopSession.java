@@ -63,6 +63,7 @@ final class LoopSession implements Core.Session {
       for (Mirror mirror : mirrors.values()) {
         mirror.release();
       }
+      mirrors.clear(); // Each array remembers this session, and would keep the others reachable.
     }
   }
 

@@ -41,8 +41,8 @@ public final class MappedArray extends HostArray implements AutoCloseable {
   }
 
   private static MappedArray of(long handle, Type type, boolean readOnly) {
-    return new MappedArray(
-        new CountedMemory(handle), NativeStreaming.extentOfFile(handle), type, readOnly);
+    long[] extent = NativeStreaming.extentOfFile(handle);
+    return new MappedArray(new CountedMemory(handle, null), extent, type, readOnly);
   }
 
   private static byte[] name(Path file) {

@@ -125,7 +125,8 @@ final class Mirror {
       if (array.device().isGpu()) {
         pages[number] = new Page(download(elements), new boolean[(int) elements.length()]);
       } else {
-        ByteBuffer own = NativeMemory.newBuffer(elements.address(), bytesOf(elements));
+        ByteBuffer own =
+            NativeMemory.newBuffer(elements.addressWhileReachable(), bytesOf(elements));
         pages[number] = new Page(own.order(ByteOrder.nativeOrder()), null);
       }
     }

@@ -1,21 +1,28 @@
 package io.upsweep;
 
+import io.upsweep.internal.NativeDevice;
 import io.upsweep.internal.NativeHost;
+import io.upsweep.internal.NativeMemory;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * Host memory that a GPU copies at the full speed of the bus, with no work for the CPU. {@link
  * Device#pinned} makes it, and any device can copy it.
  */
 public final class PinnedArray extends HostArray implements AutoCloseable {
-  final PinnedMemory memory;
+  final CountedMemory memory;
   private final boolean isSlice;
 
-  PinnedArray(PinnedMemory memory, Type type, long length) {
-    this(memory, new NativeHost(null, memory.address, length, type.code), type, false);
+  PinnedArray(CountedMemory memory, Type type, long length) {
+    this(
+        memory,
+        new NativeHost(null, NativeMemory.addressOfPinned(memory.handle), length, type.code),
+        type,
+        false);
   }
 
-  private PinnedArray(PinnedMemory memory, NativeHost place, Type type, boolean isSlice) {
+  private PinnedArray(CountedMemory memory, NativeHost place, Type type, boolean isSlice) {
     super(place, type, false, memory);
     this.memory = memory;
     this.isSlice = isSlice;
@@ -39,14 +46,27 @@ public final class PinnedArray extends HostArray implements AutoCloseable {
       throw new IllegalStateException(
           "array: no buffer holds " + bytes + " bytes; view it in slices");
     }
-    return memory.buffer(place.start(), (int) bytes);
+    ByteBuffer buffer =
+        bytes == 0
+            ? ByteBuffer.allocateDirect(0)
+            : NativeMemory.newBuffer(place.start(), (int) bytes);
+    memory.during(
+        "array",
+        () ->
+            Reclaimer.CLEANER.register(
+                buffer, new Loan(memory, NativeMemory.keepAddresses(memory.handle))));
+    return buffer.order(ByteOrder.nativeOrder());
   }
 
-  /** Returns the address of the first element, which is valid until the array is closed. */
+  /**
+   * Returns the address of the first element, which is valid until the array is closed. The garbage
+   * collector no longer frees the array.
+   */
   public long address() {
     if (isClosed()) {
       throw Checks.closed("array");
     }
+    memory.count.keep(memory);
     return place.start();
   }
 
@@ -60,6 +80,14 @@ public final class PinnedArray extends HostArray implements AutoCloseable {
   public void close() {
     if (!isSlice) {
       memory.close();
+    }
+  }
+
+  /** A buffer cannot be revoked: while it is reachable, so is the array, and its addresses stay. */
+  private record Loan(CountedMemory memory, long addresses) implements Runnable {
+    @Override
+    public void run() {
+      NativeDevice.free(addresses);
     }
   }
 }

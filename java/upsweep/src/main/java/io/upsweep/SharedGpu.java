@@ -40,10 +40,14 @@ final class SharedGpu {
     return pool;
   }
 
-  /** After this, {@link #poll} returns null for good. */
+  /** After this, {@link #poll} returns null unless {@link #require} starts the GPU anew. */
   void giveUp(UpsweepException failure) {
     status = "given up: " + failure.getMessage();
+    DevicePool lost = pool;
     pool = null;
+    if (lost != null) {
+      lost.closeIdle();
+    }
     Log.warn("Upsweep's one-liners go on with the CPU: " + failure.getMessage());
   }
 

@@ -53,19 +53,20 @@ public final class SparseMatrix implements AutoCloseable {
         int[] columnIndices,
         Type type,
         Object values) {
-      try (Call call = device.call()) {
-        long matrix =
-            NativeMatrix.fromHeap(
-                call.device(),
-                this == CSR,
-                Checks.notNegative("rows", rows),
-                Checks.notNegative("columns", columns),
-                Checks.notNull(rowArrayName, rowArray),
-                Checks.notNull("column indices", columnIndices),
-                type.code,
-                Checks.notNull("values", values));
-        return new SparseMatrix(call, matrix, type);
-      }
+      return device.make(
+          call -> {
+            long matrix =
+                NativeMatrix.fromHeap(
+                    call.device(),
+                    this == CSR,
+                    Checks.notNegative("rows", rows),
+                    Checks.notNegative("columns", columns),
+                    Checks.notNull(rowArrayName, rowArray),
+                    Checks.notNull("column indices", columnIndices),
+                    type.code,
+                    Checks.notNull("values", values));
+            return new SparseMatrix(call, matrix, type);
+          });
     }
 
     SparseMatrix fromDevice(
@@ -75,29 +76,34 @@ public final class SparseMatrix implements AutoCloseable {
         DeviceArray rowArray,
         DeviceArray columnIndices,
         DeviceArray values) {
-      try (Call call = device.call()) {
-        long matrix =
-            NativeMatrix.fromDevice(
-                call.device(),
-                this == CSR,
-                Checks.notNegative("rows", rows),
-                Checks.notNegative("columns", columns),
-                call.span(rowArrayName, rowArray),
-                call.span("column indices", columnIndices),
-                call.span("values", values));
-        return new SparseMatrix(call, matrix, values.type());
-      }
+      return device.make(
+          call -> {
+            long matrix =
+                NativeMatrix.fromDevice(
+                    call.device(),
+                    this == CSR,
+                    Checks.notNegative("rows", rows),
+                    Checks.notNegative("columns", columns),
+                    call.span(rowArrayName, rowArray),
+                    call.span("column indices", columnIndices),
+                    call.span("values", values));
+            return new SparseMatrix(call, matrix, values.type());
+          });
     }
   }
 
   static SparseMatrix read(Device device, Path path, Type type) {
     byte[] name = bytesOf(Checks.notNull("path", path));
     int code = Checks.notNull("type", type).code;
-    try (Call call = device.call()) {
-      return new SparseMatrix(call, NativeMatrix.readMatrixMarket(call.device(), name, code), type);
-    } catch (IOException error) {
-      throw new UncheckedIOException(error.getMessage(), error);
-    }
+    return device.make(
+        call -> {
+          try {
+            return new SparseMatrix(
+                call, NativeMatrix.readMatrixMarket(call.device(), name, code), type);
+          } catch (IOException error) {
+            throw new UncheckedIOException(error.getMessage(), error);
+          }
+        });
   }
 
   // A path's URI spells out the very bytes of its name; its string may have lost some to the
@@ -173,9 +179,7 @@ public final class SparseMatrix implements AutoCloseable {
 
   /** Returns the transpose: a new matrix on the same device, planned for itself. */
   public SparseMatrix transpose() {
-    try (Call call = device().call()) {
-      return new SparseMatrix(call, NativeMatrix.transpose(own()), type);
-    }
+    return device().make(call -> new SparseMatrix(call, NativeMatrix.transpose(own()), type));
   }
 
   /** Writes the {@code min(rows(), columns())} diagonal elements, 0 where there is no entry. */

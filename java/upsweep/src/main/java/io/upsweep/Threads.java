@@ -1,11 +1,12 @@
 package io.upsweep;
 
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** Background threads, which neither keep the JVM alive nor get cut off inside the GPU's driver. */
 final class Threads {
   /** A driver that hangs must not hang the exit too. */
-  private static final long EXIT_WAIT_MILLIS = TimeUnit.SECONDS.toMillis(10);
+  private static final long EXIT_WAIT_SECONDS = 10;
 
   private Threads() {}
 
@@ -16,12 +17,12 @@ final class Threads {
   }
 
   /**
-   * Runs {@code body} as the calling thread's last act, unless the JVM is exiting. An exit that
-   * begins meanwhile waits for it, because the process would unload the driver under it.
+   * Runs {@code body} unless the JVM is exiting. An exit that begins meanwhile waits for it,
+   * because the process would unload the driver under it.
    */
   static void beforeExit(Runnable body) {
-    Thread runner = Thread.currentThread();
-    Thread hook = daemon("upsweep-exit", () -> join(runner));
+    CountDownLatch done = new CountDownLatch(1);
+    Thread hook = daemon("upsweep-exit", () -> await(done));
     try {
       Runtime.getRuntime().addShutdownHook(hook);
     } catch (IllegalStateException exiting) {
@@ -30,17 +31,18 @@ final class Threads {
     try {
       body.run();
     } finally {
+      done.countDown();
       try {
         Runtime.getRuntime().removeShutdownHook(hook);
       } catch (IllegalStateException exiting) {
-        // The hook is running, and ends with this thread.
+        // The hook is running, and now ends.
       }
     }
   }
 
-  private static void join(Thread thread) {
+  private static void await(CountDownLatch done) {
     try {
-      thread.join(EXIT_WAIT_MILLIS);
+      done.await(EXIT_WAIT_SECONDS, TimeUnit.SECONDS);
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
     }

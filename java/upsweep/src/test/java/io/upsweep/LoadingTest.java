@@ -1,21 +1,14 @@
 package io.upsweep;
 
 import static io.upsweep.Fixtures.inParallel;
+import static io.upsweep.Jvm.assertHas;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.File;
-import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
@@ -153,40 +146,8 @@ class LoadingTest {
     assertFalse(output.toLowerCase(Locale.ROOT).contains("warning"), output);
   }
 
-  private static void assertHas(String output, String... parts) {
-    for (String part : parts) {
-      assertTrue(output.contains(part), () -> "'" + part + "' is missing from:\n" + output);
-    }
-  }
-
   /** Arguments that start with a dash are for the JVM, and the others steps of {@link Child}. */
   private String run(Map<String, String> environment, String... arguments) {
-    try {
-      List<String> command = new ArrayList<>();
-      command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-      if (!List.of(arguments).contains(DENY)) {
-        command.add("--enable-native-access=ALL-UNNAMED");
-      }
-      command.addAll(List.of("-XX:TieredStopAtLevel=1", "-cp"));
-      command.add(
-          Child.locationOf(Upsweep.class) + File.pathSeparator + Child.locationOf(Child.class));
-      Stream.of(arguments).filter(argument -> argument.startsWith("-")).forEach(command::add);
-      command.add(Child.class.getName());
-      Stream.of(arguments).filter(argument -> !argument.startsWith("-")).forEach(command::add);
-
-      Path log = Files.createTempFile(folder, "child", ".log");
-      ProcessBuilder builder =
-          new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
-      builder.environment().remove("UPSWEEP_DEVICE");
-      builder.environment().putAll(environment);
-      Process child = builder.start();
-      boolean ended = child.waitFor(1, TimeUnit.MINUTES);
-      child.destroyForcibly();
-      String output = Files.readString(log);
-      assertTrue(ended && child.exitValue() == 0, output);
-      return output;
-    } catch (IOException | URISyntaxException | InterruptedException error) {
-      throw new AssertionError(error);
-    }
+    return Jvm.run(Child.class, folder, environment, arguments);
   }
 }

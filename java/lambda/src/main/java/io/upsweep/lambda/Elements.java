@@ -3,6 +3,7 @@ package io.upsweep.lambda;
 import io.upsweep.ByteArray;
 import io.upsweep.Device;
 import io.upsweep.DeviceArray;
+import io.upsweep.internal.Core;
 import java.util.Objects;
 
 /** Map, select and scan of device arrays, whatever their type. They run on the output's device. */
@@ -34,7 +35,7 @@ final class Elements {
       throw new IllegalArgumentException(
           "output: has " + output.length() + " elements, but " + length + " are needed");
     }
-    long distance = Math.abs(output.address() - input.address());
+    long distance = Math.abs(Core.get().addressOf(output) - Core.get().addressOf(input));
     if (distance != 0 && distance < length * input.type().bytes()) {
       throw new IllegalArgumentException("output: overlaps the input without being it");
     }

@@ -8,16 +8,12 @@ import io.upsweep.Type;
 import io.upsweep.internal.Core;
 import io.upsweep.lambda.translate.Translation;
 import java.nio.LongBuffer;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The memory that the loops on one device use in turn, as loop.cuh lays it out. The kernels write
  * their report straight into the host's memory, so that reading it costs no copy.
  */
 final class Workspace {
-  private static final Map<Device, Workspace> OF_DEVICES = new ConcurrentHashMap<>();
-
   private static final int COUNTERS = 2;
 
   /** After the counters: a total for each block of a fold, and for each of its warps. */
@@ -39,18 +35,13 @@ final class Workspace {
     this.scratch = device.longs(SCRATCH_LONGS);
     PinnedArray pinned = device.pinned(Type.LONG, Outcome.REPORT_LONGS);
     Core.get().keep(scratch, pinned);
-    this.scratchAddress = new Kernel.Address(scratch.address());
-    this.reportAddress = new Kernel.Address(pinned.address());
+    this.scratchAddress = new Kernel.Address(Core.get().addressOf(scratch));
+    this.reportAddress = new Kernel.Address(Core.get().addressOf(pinned));
     this.report = pinned.buffer().asLongBuffer();
   }
 
   static Workspace of(Device device) {
-    Workspace known = OF_DEVICES.get(device);
-    if (known != null) {
-      return known;
-    }
-    OF_DEVICES.keySet().removeIf(Device::isClosed);
-    return OF_DEVICES.computeIfAbsent(device, Workspace::new);
+    return Core.get().companionOf(device, Workspace.class, Workspace::new);
   }
 
   /** Makes the launches, and waits for them. */

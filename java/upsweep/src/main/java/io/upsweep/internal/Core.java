@@ -7,6 +7,7 @@ import io.upsweep.PinnedArray;
 import io.upsweep.Type;
 import java.lang.reflect.Constructor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** What Upsweep's other jars need from the package {@code io.upsweep} beyond its API. */
 public interface Core {
@@ -35,6 +36,15 @@ public interface Core {
 
   /** Takes two arrays of one device out of their scope, so that they last as long as the device. */
   void keep(DeviceArray array, PinnedArray pinned);
+
+  /** Returns the device's one object of this type, which does not keep the device reachable. */
+  <T> T companionOf(Device device, Class<T> type, Function<Device, T> maker);
+
+  /** Unlike {@link DeviceArray#address}, the address is valid only while the array is reachable. */
+  long addressOf(DeviceArray array);
+
+  /** As {@link #addressOf(DeviceArray)}. */
+  long addressOf(PinnedArray array);
 
   /** Views a checked range of any primitive array as elements of a type of the same width. */
   HostArray view(Object array, int from, int to, Type type);

@@ -34,6 +34,9 @@ public final class NativeDevice {
   /** Returns the first counter. */
   public static native long bytesLive(long device);
 
+  /** Returns the bytes live on all CPU devices together. */
+  public static native long hostBytesLive();
+
   /** Waits for earlier calls. */
   public static native void synchronize(long device);
 
