@@ -96,6 +96,20 @@ TEST_P(Compact, LargeArrays) {
   check({.type = Type::f32}, 4'200'001, 2);
 }
 
+TEST_P(Compact, LargeCountBeyond31Bits) {
+  constexpr std::size_t kLength = (std::size_t{1} << 31) + 1;
+  Array data = device.allocate(Type::u8, kLength);
+  Array kept = device.allocate(Type::u8, kLength);
+  const Span last = kept.span().slice(kLength - 2, kLength);
+  const WordArray count(device, Type::i64, 1);
+  device.fill_bytes(data, 1);
+  device.fill_bytes(data.span().slice(kLength - 1, kLength), 2);
+  device.fill_bytes(last, 0);
+  CompactPlan(device, {.type = Type::u8}, kLength).run(data, data, kept, count);
+  EXPECT_EQ(count.words(), Words{kLength});
+  EXPECT_THAT(device.to_vector<std::uint8_t>(last), ::testing::ElementsAre(1, 2));
+}
+
 TEST_P(Compact, ShortOutputIsReportedAndNotOverrun) {
   constexpr std::size_t kLength = 40'000;
   const WordArray ones(device, Type::i32, Words(kLength, 1));

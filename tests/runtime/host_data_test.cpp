@@ -84,6 +84,19 @@ TEST_P(HostData, SlicesOfPinnedArraysAreCopiedBothWays) {
   EXPECT_THROW(PinnedArray(device, Type::f64, 1UL << 46), OutOfMemory);
 }
 
+TEST_P(HostData, LargePinnedArrayOfOver2GiB) {
+  constexpr std::size_t kLength = (std::size_t{1} << 31) + 41;
+  const PinnedArray pinned(device, Type::u8, kLength);
+  auto* bytes = static_cast<std::uint8_t*>(pinned.data());
+  bytes[kLength - 2] = 7;
+  Array array = device.copy_of(pinned);
+  const Span tail = array.span().slice(kLength - 3, kLength);
+  EXPECT_EQ(device.to_vector<std::uint8_t>(tail), (Bytes{0, 7, 0}));
+  device.fill_bytes(tail, 9);
+  device.download(array, pinned);
+  EXPECT_EQ(Bytes(bytes + kLength - 4, bytes + kLength), (Bytes{0, 9, 9, 9}));
+}
+
 TEST_P(HostData, LargeCopiesOnMoreForksThanLanes) {
   const Bytes elements = random_bits<std::uint8_t>((70 * kMiB) + 8, 1);
   std::vector<std::jthread> threads(6);

@@ -173,24 +173,22 @@ TEST_P(Sort, LargeInputOfTwoToThe26PlusOne) {
   EXPECT_TRUE(same_bits(keys, sorted));
 }
 
-TEST_P(Sort, LargeInputOfMoreThanTwoToThe32Bytes) {
-  if (!device.is_gpu() && max_threads() < 8) GTEST_SKIP() << "4 GiB take too long on few cores";
-  constexpr std::size_t kLength = (std::size_t{1} << 32) + 41;
+void check_billions_of_bytes(const Device& device, std::size_t length) {
   constexpr std::size_t kPeriod = 1'000'003;
   const Column period = make_keys("uniform", Type::u8, kPeriod, 5);
-  Array array = device.allocate(Type::u8, kLength);
+  Array array = device.allocate(Type::u8, length);
   const Span keys = array;
   device.upload(period.view(), keys.slice(0, kPeriod));
-  for (std::size_t done = kPeriod; done < kLength; done *= 2) {
-    const std::size_t count = std::min(done, kLength - done);
+  for (std::size_t done = kPeriod; done < length; done *= 2) {
+    const std::size_t count = std::min(done, length - done);
     device.copy(keys.slice(0, count), keys.slice(done, done + count));
   }
   std::array<std::size_t, 256> counts{};
   for (std::size_t i = 0; const std::uint8_t key : period.as<std::uint8_t>()) {
-    counts[key] += (kLength / kPeriod) + (i++ < kLength % kPeriod ? 1 : 0);
+    counts[key] += (length / kPeriod) + (i++ < length % kPeriod ? 1 : 0);
   }
 
-  SortPlan(device, {Type::u8}, kLength).run(keys, keys);
+  SortPlan(device, {Type::u8}, length).run(keys, keys);
   std::vector<std::uint8_t> run;
   for (std::size_t key = 0, begin = 0; key < counts.size(); begin += counts[key++]) {
     run.resize(counts[key]);
@@ -198,6 +196,15 @@ TEST_P(Sort, LargeInputOfMoreThanTwoToThe32Bytes) {
     ASSERT_EQ(run.front(), key);
     ASSERT_EQ(std::memcmp(run.data(), run.data() + 1, run.size() - 1), 0) << "among the " << key;
   }
+}
+
+TEST_P(Sort, LargeInputOfMoreThanTwoToThe31Bytes) {
+  check_billions_of_bytes(device, (std::size_t{1} << 31) + 41);
+  check_billions_of_bytes(device, (std::size_t{1} << 32) - 1);
+}
+
+TEST_P(Sort, LargeInputOfMoreThanTwoToThe32Bytes) {
+  check_billions_of_bytes(device, (std::size_t{1} << 32) + 41);
 }
 
 }  // namespace

@@ -108,6 +108,7 @@ Numbers multiply(const SparseMatrix& matrix, const Numbers& x, const Numbers& y,
   const Guarded input(device, matrix.type(), x.size(), 1);
   const Guarded output(device, matrix.type(), matrix.rows(), 3);
   device.copy(to_array(device, matrix.type(), x), input);
+  device.fill_bytes(output, 0xff);  // NaNs, which a beta of 0 must not read
   if (!y.empty()) device.copy(to_array(device, matrix.type(), y), output);
   matrix.multiply(input, output, alpha, beta);
   return to_numbers(device, output);

@@ -54,17 +54,11 @@ TEST_P(ScanOnGpu, LargeBeyond32Bits) {
   const auto tail = [&] {
     return device.to_vector<std::uint8_t>(data.span().slice(kLength - 4, kLength));
   };
-  const WordArray count(device, Type::i64, 1);
   const WordArray total(device, Type::u8, 1);
   device.fill_bytes(data, 1);
 
   ReducePlan(device, {.type = Type::u8}, kLength).run(data, total);
   EXPECT_EQ(total.words(), Words{3});
-
-  const Span half = data.span().slice(0, kLength / 2);
-  const Span flags = data.span().slice(half.length, 2 * half.length);
-  CompactPlan(device, {.type = Type::u8}, half.length).run(half, flags, half, count);
-  EXPECT_EQ(count.words(), Words{(std::size_t{1} << 31) + 1});
 
   const ScanPlan plan(device, {.type = Type::u8}, kLength);
   plan.run(data, data);
