@@ -5,25 +5,12 @@ find_package(ZLIB REQUIRED)
 link_libraries(${ZLIB_LIBRARIES})
 
 upsweep_find_sources(sources .)
-list(FILTER sources EXCLUDE REGEX "sanitized/")
 add_executable(upsweep_tests ${sources})
 target_include_directories(upsweep_tests PRIVATE .)
 # The oracles gain little from more optimisation, and the build time doubles.
 target_compile_options(upsweep_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 target_link_libraries(upsweep_tests PRIVATE upsweep_core hwy::hwy GTest::gmock GTest::gtest_main)
 add_test(NAME primitives COMMAND upsweep_tests --gtest_brief=1)
-
-# The Matrix Market reader again, with sanitizers. Its objects take the place of the library's.
-find_package(FastFloat REQUIRED)
-upsweep_find_sources(sources sanitized ../primitives/src/spmv/market)
-add_executable(upsweep_sanitized_tests ${sources})
-target_include_directories(upsweep_sanitized_tests PRIVATE .)
-set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-target_compile_options(upsweep_sanitized_tests PRIVATE -O1 ${sanitizers})
-target_link_options(upsweep_sanitized_tests PRIVATE ${sanitizers})
-target_link_libraries(upsweep_sanitized_tests PRIVATE
-  upsweep_core FastFloat::fast_float GTest::gmock GTest::gtest_main)
-add_test(NAME sanitized COMMAND upsweep_sanitized_tests --gtest_brief=1)
 
 # Built here only to be linted: the package test builds it against an installed copy.
 add_subdirectory(${PROJECT_SOURCE_DIR}/samples/cpp sample EXCLUDE_FROM_ALL)

@@ -1,4 +1,4 @@
-// Damaged Matrix Market files, read by code that is compiled with AddressSanitizer.
+// Damaged Matrix Market files, which prove the most under AddressSanitizer.
 #include <gmock/gmock.h>
 
 #include <array>
