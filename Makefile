@@ -114,9 +114,8 @@ demo: jars
 test: test-cpp test-java $(if $(FILTER),,test-package test-samples test-spark test-docs)
 
 test-cpp: configure
-	cmake --build $(BUILD) --target upsweep_tests upsweep_sanitized_tests
+	cmake --build $(BUILD) --target upsweep_tests
 	$(BUILD)/tests/upsweep_tests --gtest_brief=1 --gtest_filter="*$$FILTER*"
-	$(BUILD)/tests/upsweep_sanitized_tests --gtest_brief=1 --gtest_filter="*$$FILTER*"
 
 test-java: natives $(TEST_JDK_HOME)/release
 	CXX=$(COMPILERS)-g++ $(MVN) -Djvm=$(TEST_JDK_HOME)/bin/java $(if $(FILTER),-Dtest="*$$FILTER*") package

@@ -23,8 +23,10 @@ final class Jvm {
     try {
       List<String> command = new ArrayList<>();
       command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-      command.addAll(
-          List.of("--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1", "-cp"));
+      if (!List.of(arguments).contains("--illegal-native-access=deny")) {
+        command.add("--enable-native-access=ALL-UNNAMED");
+      }
+      command.addAll(List.of("-XX:TieredStopAtLevel=1", "-cp"));
       command.add(Child.locationOf(Upsweep.class) + File.pathSeparator + Child.locationOf(program));
       Stream.of(arguments).filter(argument -> argument.startsWith("-")).forEach(command::add);
       command.add(program.getName());
