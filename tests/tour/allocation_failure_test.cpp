@@ -80,7 +80,8 @@ class AllocationFailure : public DeviceTest {
       stage.run();
     } catch (const std::bad_alloc&) {
       stage.run();
-    } catch (const OutOfMemory&) {
+    } catch (const Error& error) {
+      EXPECT_THAT(error.what(), ::testing::HasSubstr("memory"));
       stage.run();
     }
     return std::exchange(news_until_failure, 0) == 0;
