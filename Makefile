@@ -11,8 +11,9 @@ BUILD := $(strip $(if $(filter $(OWN_ARCH),$(ARCH)),build, \
            build-$(if $(filter $(RELEASE_ARCH),$(ARCH)),release,$(subst ;,_,$(ARCH)))))
 
 # Where `make release` leaves its files, and where `make install` puts the C++ package.
-RELEASE := dist/release
-export PREFIX ?= $(HOME)/.local
+RELEASE := $(CURDIR)/dist/release
+override PREFIX := $(or $(value PREFIX),$(HOME)/.local)
+export RELEASE PREFIX
 
 # The JDK that runs the Java tests (17 by default) or the benchmarks and the bundle (25).
 JDK ?=
@@ -62,7 +63,8 @@ COLLECT_JARS := mkdir -p dist/lib && rm -f dist/lib/*.jar && cp java/*/target/*.
   && cp java/agent/target/agent/upsweep-agent.jar dist
 
 .PHONY: setup configure natives jars all-java demo test test-cpp test-java test-package \
-  test-samples test-spark test-docs spark spark-demo bench chart dist release install bundle lint format clean
+  test-samples test-spark test-docs spark spark-demo bench chart dist release install bundle \
+  lint format clean
 .DELETE_ON_ERROR:
 # Ninja uses every core, and two of them must not share a build folder.
 .NOTPARALLEL:
@@ -172,13 +174,13 @@ dist: jars
 
 release: natives
 	cmake --build $(BUILD) --target upsweep_shared
-	@echo "== Packaging a release for $(ARCH) into $(RELEASE)"
-	@rm -rf $(RELEASE)/jars $(RELEASE)/cpp java/*/target/release && mkdir -p $(RELEASE)/jars
-	@cmake --install $(BUILD) --prefix $(abspath $(RELEASE))/cpp --strip >/dev/null
-	@tools/check-portable $(RELEASE)/cpp
+	@echo "== Packaging a release for $(ARCH) into $$RELEASE"
+	@rm -rf "$$RELEASE/jars" "$$RELEASE/cpp" java/*/target/release && mkdir -p "$$RELEASE/jars"
+	@cmake --install $(BUILD) --prefix "$$RELEASE/cpp" --strip >/dev/null
+	@tools/check-portable "$$RELEASE/cpp"
 	@$(MVN) --quiet --activate-profiles release,spark $(SHIPPED) \
 	  $(if $(filter install,$(MAKECMDGOALS)),install,verify)
-	@cp java/*/target/release/*.jar java/agent/target/release/agent/*.jar $(RELEASE)/jars
+	@cp java/*/target/release/*.jar java/agent/target/release/agent/*.jar "$$RELEASE/jars"
 
 # Maven has installed the jars as the last step of the release.
 install: release
