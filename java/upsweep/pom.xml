@@ -35,6 +35,15 @@
         </includes>
       </resource>
     </resources>
+    <plugins>
+      <!-- The natives of another build folder may be older than those of the last one. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <configuration>
+          <overwrite>true</overwrite>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
