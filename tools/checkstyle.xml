@@ -3,6 +3,10 @@
   "https://checkstyle.org/dtds/configuration_1_3.dtd">
 <!-- Layout is google-java-format's job, and javac runs with -Xlint:all -Werror. -->
 <module name="Checker">
+  <!-- Checkstyle cannot parse it. -->
+  <module name="BeforeExecutionExclusionFileFilter">
+    <property name="fileNamePattern" value="module-info\.java$"/>
+  </module>
   <module name="FileLength">
     <property name="max" value="450"/>
   </module>

@@ -70,10 +70,11 @@ TEST_F(Gzip, GivesTheTextAtEveryLevelAndLength) {
 TEST_F(Gzip, JoinsMembersWhereverTheInputIsCut) {
   const std::string text = counting(100);
   const std::string rest = member("", 6) + member(text, 0) + gzipped(text) + std::string(9, '\0');
+  const std::string thrice = text + text + text;
   const std::size_t first = member(text, 6, "").size();
   for (std::size_t before_cut = 0; before_cut < first + rest.size(); ++before_cut) {
     const std::string padding(kBufferBytes - before_cut, '#');
-    ASSERT_EQ(read(member(text, 6, padding) + rest), text + text + text) << before_cut;
+    ASSERT_EQ(read(member(text, 6, padding) + rest), thrice) << before_cut;
   }
 }
 

@@ -73,7 +73,7 @@ public final class Natives {
     } catch (IOException | UnsatisfiedLinkError | RuntimeException error) {
       return failure(
           error
-              + ". It is unpacked under "
+              + ". It needs glibc 2.28 or later, and is unpacked under "
               + parent
               + "; if that folder is missing, full, read-only or mounted noexec, name another with"
               + " -D"
