@@ -18,6 +18,13 @@ final class Checks {
     return value;
   }
 
+  static void hasLength(String name, long length, long needed) {
+    if (length != needed) {
+      throw new IllegalArgumentException(
+          name + ": has " + length + " elements, but " + needed + " are needed");
+    }
+  }
+
   static IllegalStateException closed(String name) {
     return new IllegalStateException(name + ": is closed");
   }

@@ -204,7 +204,7 @@ public final class DeviceGroup implements AutoCloseable {
 
   /** As {@link Device#readMatrixMarket(Path, Type)}. */
   public PartitionedMatrix readMatrixMarket(Path path, Type type) {
-    byte[] name = SparseMatrix.bytesOf(Checks.notNull("path", path));
+    byte[] name = FileNames.bytesOf("path", path);
     int code = Checks.notNull("type", type).code;
     try (Calls calls = calls()) {
       long matrix = NativeGroup.readMatrixMarket(address(calls), name, code);

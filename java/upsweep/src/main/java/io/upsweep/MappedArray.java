@@ -47,7 +47,7 @@ public final class MappedArray extends HostArray implements AutoCloseable {
 
   private static byte[] name(Path file) {
     Natives.require();
-    return SparseMatrix.bytesOf(Checks.notNull("file", file));
+    return FileNames.bytesOf("file", file);
   }
 
   private static int code(Type type) {

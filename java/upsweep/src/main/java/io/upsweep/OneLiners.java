@@ -39,10 +39,7 @@ final class OneLiners {
 
   static void sortPairs(Object keys, Object values) {
     int length = length("keys", keys);
-    if (length("values", values) != length) {
-      throw new IllegalArgumentException(
-          "values: has " + Array.getLength(values) + " elements, but " + length + " are needed");
-    }
+    Checks.hasLength("values", length("values", values), length);
     sortPairs(keys, values, 0, length);
   }
 

@@ -62,9 +62,6 @@ public final class PartitionedArray implements AutoCloseable {
   }
 
   private void checkLength(String name, HostArray host) {
-    if (Checks.notNull(name, host).length() != length()) {
-      throw new IllegalArgumentException(
-          name + ": has " + host.length() + " elements, but " + length() + " are needed");
-    }
+    Checks.hasLength(name, Checks.notNull(name, host).length(), length());
   }
 }

@@ -1,13 +1,10 @@
 package io.upsweep;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.upsweep.internal.NativeMatrix;
 import io.upsweep.internal.NativeSpan;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URLDecoder;
-import java.nio.file.FileSystems;
 import java.nio.file.Path;
 
 /**
@@ -93,7 +90,7 @@ public final class SparseMatrix implements AutoCloseable {
   }
 
   static SparseMatrix read(Device device, Path path, Type type) {
-    byte[] name = bytesOf(Checks.notNull("path", path));
+    byte[] name = FileNames.bytesOf("path", path);
     int code = Checks.notNull("type", type).code;
     return device.make(
         call -> {
@@ -104,16 +101,6 @@ public final class SparseMatrix implements AutoCloseable {
             throw new UncheckedIOException(error.getMessage(), error);
           }
         });
-  }
-
-  // A path's URI spells out the very bytes of its name; its string may have lost some to the
-  // locale.
-  static byte[] bytesOf(Path path) {
-    if (path.getFileSystem() != FileSystems.getDefault()) {
-      throw new IllegalArgumentException("path: " + path.toUri() + " is not an ordinary file");
-    }
-    String escaped = path.toUri().getRawPath().replace("+", "%2B");
-    return URLDecoder.decode(escaped, ISO_8859_1).getBytes(ISO_8859_1);
   }
 
   /** Returns the device that made this matrix. */

@@ -117,9 +117,6 @@ public abstract sealed class TypedArray<H, A extends TypedArray<H, A>> extends D
 
   private void checkHeapRange(String name, H heap, int from, int to) {
     Objects.checkFromToIndex(from, to, heapLength(name, heap));
-    if (to - from != length()) {
-      throw new IllegalArgumentException(
-          name + ": has " + (to - from) + " elements, but " + length() + " are needed");
-    }
+    Checks.hasLength(name, to - from, length());
   }
 }
