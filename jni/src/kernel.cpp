@@ -7,6 +7,7 @@
 
 #include "entry.hpp"
 #include "handles.hpp"
+#include "kernel/prompt_wait.hpp"
 #include "strings.hpp"
 
 namespace upsweep::jni {
@@ -91,6 +92,16 @@ UPSWEEP_JNI(void, NativeKernel, launch)
                     .cooperative = n[7] != 0};
     unbox<Kernel>(kernel).launch(unbox<Device>(device), grid,
                                  arguments_from(env, kinds_and_bits, objects));
+  });
+}
+
+UPSWEEP_JNI(void, NativeKernel, waitForReport)
+(JNIEnv* env, jclass, jlong device, jlong pinned, jlongArray report) {
+  guarded(env, [&] {
+    auto* words = reinterpret_cast<jlong*>(pinned);  // NOLINT(performance-no-int-to-ptr)
+    const jsize length = env->GetArrayLength(report);
+    detail::wait_promptly(unbox<Device>(device), *reinterpret_cast<std::uint32_t*>(words + length));
+    env->SetLongArrayRegion(report, 0, length, words);
   });
 }
 

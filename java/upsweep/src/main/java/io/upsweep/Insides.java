@@ -1,6 +1,7 @@
 package io.upsweep;
 
 import io.upsweep.internal.Core;
+import io.upsweep.internal.NativeKernel;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -55,6 +56,13 @@ final class Insides implements Core {
   @Override
   public long addressOf(PinnedArray array) {
     return array.place.start();
+  }
+
+  @Override
+  public void waitForReport(Device device, long pinnedAddress, long[] report) {
+    try (Call call = device.call()) {
+      NativeKernel.waitForReport(call.device(), pinnedAddress, report);
+    }
   }
 
   @Override

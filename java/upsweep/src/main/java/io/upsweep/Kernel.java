@@ -92,14 +92,17 @@ public final class Kernel {
    */
   public void launch(Device device, Grid grid, Object... arguments) {
     long[] shape = Checks.notNull("grid", grid).shape;
-    Object[] objects = Checks.notNull("arguments", arguments).clone();
+    Object[] objects = new Object[Checks.notNull("arguments", arguments).length];
     long[] kindsAndBits = new long[2 * objects.length];
     try (Call call = Checks.notNull("device", device).call()) {
       for (int i = 0; i < objects.length; i++) {
-        kindsAndBits[2 * i] = kindOf(objects[i], i);
-        kindsAndBits[2 * i + 1] = bitsOf(objects[i]);
-        if (objects[i] instanceof DeviceArray array) {
+        Object argument = arguments[i];
+        if (argument instanceof DeviceArray array) {
+          kindsAndBits[2 * i] = NativeKernel.ARRAY;
           objects[i] = spanOf(call, array, i);
+        } else {
+          encode(argument, i, kindsAndBits);
+          objects[i] = argument;
         }
       }
       NativeKernel.launch(address, call.device(), shape, kindsAndBits, objects);
@@ -134,46 +137,49 @@ public final class Kernel {
     }
   }
 
-  private int kindOf(Object argument, int index) {
-    if (argument == null || argument instanceof Address) {
-      return NativeKernel.ADDRESS;
-    } else if (argument instanceof DeviceArray) {
-      return NativeKernel.ARRAY;
-    } else if (argument instanceof Integer) {
-      return Integer.BYTES;
-    } else if (argument instanceof Long) {
-      return Long.BYTES;
-    } else if (argument instanceof Float) {
-      return NativeKernel.FLOAT;
-    } else if (argument instanceof Double) {
-      return NativeKernel.DOUBLE;
-    } else if (argument instanceof Short || argument instanceof Character) {
-      return Short.BYTES;
-    } else if (argument instanceof Byte || argument instanceof Boolean) {
-      return Byte.BYTES;
-    } else if (argument instanceof byte[]) {
-      return NativeKernel.STRUCT;
-    }
-    throw new IllegalArgumentException(
-        nameOf(index)
-            + ": a kernel cannot take a "
-            + argument.getClass().getSimpleName()
-            + (argument.getClass().isArray() ? "; pass device.copyOf(array)" : ""));
-  }
-
-  private static long bitsOf(Object argument) {
-    if (argument instanceof Float number) {
-      return Float.floatToRawIntBits(number);
-    } else if (argument instanceof Double number) {
-      return Double.doubleToRawLongBits(number);
-    } else if (argument instanceof Number number) {
-      return number.longValue();
-    } else if (argument instanceof Character letter) {
-      return letter;
+  private void encode(Object argument, int index, long[] kindsAndBits) {
+    int kind;
+    long bits = 0;
+    if (argument instanceof Long number) {
+      kind = Long.BYTES;
+      bits = number;
+    } else if (argument instanceof Integer number) {
+      kind = Integer.BYTES;
+      bits = number;
     } else if (argument instanceof Address memory) {
-      return memory.value();
+      kind = NativeKernel.ADDRESS;
+      bits = memory.value;
+    } else if (argument instanceof Float number) {
+      kind = NativeKernel.FLOAT;
+      bits = Float.floatToRawIntBits(number);
+    } else if (argument instanceof Double number) {
+      kind = NativeKernel.DOUBLE;
+      bits = Double.doubleToRawLongBits(number);
+    } else if (argument instanceof Boolean flag) {
+      kind = Byte.BYTES;
+      bits = flag ? 1 : 0;
+    } else if (argument instanceof Byte number) {
+      kind = Byte.BYTES;
+      bits = number;
+    } else if (argument instanceof Short number) {
+      kind = Short.BYTES;
+      bits = number;
+    } else if (argument instanceof Character letter) {
+      kind = Character.BYTES;
+      bits = letter;
+    } else if (argument instanceof byte[]) {
+      kind = NativeKernel.STRUCT;
+    } else if (argument == null) {
+      kind = NativeKernel.ADDRESS;
+    } else {
+      throw new IllegalArgumentException(
+          nameOf(index)
+              + ": a kernel cannot take a "
+              + argument.getClass().getSimpleName()
+              + (argument.getClass().isArray() ? "; pass device.copyOf(array)" : ""));
     }
-    return Boolean.TRUE.equals(argument) ? 1 : 0;
+    kindsAndBits[2 * index] = kind;
+    kindsAndBits[2 * index + 1] = bits;
   }
 
   private String nameOf(int index) {

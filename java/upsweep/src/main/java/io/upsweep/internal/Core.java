@@ -46,6 +46,12 @@ public interface Core {
   /** As {@link #addressOf(DeviceArray)}. */
   long addressOf(PinnedArray array);
 
+  /**
+   * Waits for the kernel just launched, a little more promptly than {@link Device#synchronize}, and
+   * fills {@code report} from the device's pinned memory. The long behind that is the wait's own.
+   */
+  void waitForReport(Device device, long pinnedAddress, long[] report);
+
   /** Views a checked range of any primitive array as elements of a type of the same width. */
   HostArray view(Object array, int from, int to, Type type);
 

@@ -33,6 +33,9 @@ public final class NativeKernel {
   public static native void launch(
       long kernel, long device, long[] shape, long[] kindsAndBits, Object[] objects);
 
+  /** See {@link Core#waitForReport}. */
+  public static native void waitForReport(long device, long pinned, long[] report);
+
   /** Returns how many such blocks the GPU runs at once. */
   public static native int residentBlocks(long kernel, long device, int threads, int sharedBytes);
 }
