@@ -11,6 +11,10 @@ record Closure(Lambda lambda, Signature signature, LambdaClass type) {
     this(lambda, signature, LambdaClass.of(notNull(name, lambda)));
   }
 
+  Closure copy() {
+    return new Closure("lambda", lambda, signature);
+  }
+
   Callee callee() {
     SerializedLambda parts = type.open(lambda);
     if (parts == null) {

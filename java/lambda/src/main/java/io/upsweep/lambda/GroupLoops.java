@@ -92,6 +92,7 @@ public final class GroupLoops {
    * Waits for all, and throws what the first member to have failed did: it has the lowest index.
    */
   private void onEach(IntConsumer work) {
+    Router.refuseWhileRecording(); // The other members' threads would not know.
     List<CompletableFuture<Void>> others =
         members()
             .skip(1)

@@ -51,6 +51,13 @@ record Job(
     return new Job(form, first, end, columns, source, function, sink, operator, initial);
   }
 
+  /** Finds again what is kept for the lambdas, as a later call would. */
+  Job copy() {
+    Closure first = function == null ? null : function.copy();
+    Closure last = operator == null ? null : operator.copy();
+    return new Job(form, from, to, columns, source, first, sink, last, initial);
+  }
+
   long count() {
     return to - from;
   }

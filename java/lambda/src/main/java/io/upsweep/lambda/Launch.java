@@ -18,8 +18,13 @@ record Launch(
   static final int WARP = 32;
 
   private static final int SHARED_ARGUMENTS = 3;
-  private static final int BLOCK_WIDTH = 128;
+  private static final int BLOCK_WIDTH = 64;
   private static final int MAX_BLOCKS_DOWN = 65_535;
+
+  /** About what a large GPU runs at once. A constant, since it decides how floats are grouped. */
+  private static final int RESIDENT_BLOCKS = 1024;
+
+  private static final Grid NO_BLOCKS = Grid.of(0, 1);
 
   private Launch(int kernel, long across, long down, long layers, int height, Object... own) {
     this(
@@ -37,7 +42,7 @@ record Launch(
         switch (job.form()) {
           case LINE -> List.of(line(job.from(), job.to(), width));
           case GRID -> cells(job.from(), job.to(), job.columns(), width);
-          case REDUCE -> List.of(reduce(job.from(), job.to(), width));
+          case REDUCE -> List.of(reduce(job.from(), job.to(), job.initial(), width));
           case SCAN -> scan(job.count(), job.sink(), job.initial(), width);
         };
     return launches.toArray(new Launch[0]);
@@ -47,9 +52,23 @@ record Launch(
     return inRow(0, to - (from & -width), width, from, to);
   }
 
-  static Launch reduce(long from, long to, int width) {
+  /** {@code initial} is the bits of the first operand, or null. */
+  static Launch reduce(long from, long to, Long initial, int width) {
     long rounds = roundsFor(to - from, width);
-    return inRow(0, to - from, rounds * width, from, to, rounds);
+    return inRow(
+        0,
+        to - from,
+        rounds * width,
+        from,
+        to,
+        rounds,
+        initial != null,
+        initial != null ? initial : 0);
+  }
+
+  /** The same with no blocks, which stops short of the GPU. */
+  Launch idle() {
+    return new Launch(kernel, 0, 0, 0, blockHeight, NO_BLOCKS, own);
   }
 
   /** All of the kernel's arguments. */
@@ -98,15 +117,17 @@ record Launch(
             1, count, perThread, 0, count, rounds, output, isExclusive, isExclusive ? initial : 0);
     return count <= perThread * WARP
         ? List.of(scan)
-        : List.of(inRow(0, count - 1, perThread, 0, count - 1, rounds), scan);
+        : List.of(inRow(0, count - 1, perThread, 0, count - 1, rounds, false, 0L), scan);
   }
 
   private static Launch inRow(int kernel, long count, long perThread, Object... own) {
     return new Launch(kernel, ceilDiv(count, perThread * THREADS), 1, 1, 1, own);
   }
 
+  /** A second round costs less than a second wave of blocks, each with its own total. */
   private static long roundsFor(long count, int width) {
-    return ceilDiv(count, (long) Translation.MAX_FOLD_BLOCKS * THREADS * width);
+    long blocks = ceilDiv(count, (long) THREADS * width);
+    return Math.max(ceilDiv(blocks, Translation.MAX_FOLD_BLOCKS), blocks > RESIDENT_BLOCKS ? 2 : 1);
   }
 
   /** A power of two, and at most a block. */

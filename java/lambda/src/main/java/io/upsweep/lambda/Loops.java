@@ -1,6 +1,5 @@
 package io.upsweep.lambda;
 
-import io.upsweep.internal.Core;
 import java.util.function.ToLongFunction;
 
 /**
@@ -14,11 +13,7 @@ public final class Loops {
   private final ToLongFunction<Job> router;
 
   Loops(ToLongFunction<Job> router) {
-    this.router =
-        job -> {
-          Core.get().refuseWhileRecording("a parallel loop");
-          return router.applyAsLong(job);
-        };
+    this.router = router;
   }
 
   /** Runs {@code body} for each index from 0 up to, but without, {@code count}. */
@@ -99,15 +94,12 @@ public final class Loops {
   }
 
   private int reduceInts(long count, int initial, Closure term, Lambda.IntOperator operator) {
-    long total =
+    return (int)
         fold(count, initial, term, new Closure("operator", operator, Signature.INT_OPERATOR));
-    return (int) total;
   }
 
   private long reduceLongs(long count, long initial, Closure term, Lambda.LongOperator operator) {
-    long total =
-        fold(count, initial, term, new Closure("operator", operator, Signature.LONG_OPERATOR));
-    return total;
+    return fold(count, initial, term, new Closure("operator", operator, Signature.LONG_OPERATOR));
   }
 
   private float reduceFloats(
@@ -138,7 +130,7 @@ public final class Loops {
 
   private static long notNegative(String name, long value) {
     if (value < 0) {
-      throw new IllegalArgumentException(name + ": is negative (" + value + ")");
+      throw new IllegalArgumentException(name + ": " + value + " is negative");
     }
     return value;
   }

@@ -93,11 +93,6 @@ public final class Offload {
     return program.refusal == null ? null : program.refusal.sentence();
   }
 
-  /** Returns a guess at the simple operations of one iteration. */
-  public double cost() {
-    return program.translation.cost();
-  }
-
   /** Compiles the kernel, and throws as {@link io.upsweep.Kernel#compile} does. */
   public void prepare() {
     program.kernels();
@@ -127,7 +122,7 @@ public final class Offload {
     Class<?> sum = program.recipe.value();
     int width = program.translation.width();
     Launch launch =
-        sum == void.class ? Launch.line(from, to, width) : Launch.reduce(from, to, width);
+        sum == void.class ? Launch.line(from, to, width) : Launch.reduce(from, to, null, width);
     Outcome outcome = run.run(gpu, true, new Launch[] {launch});
     if (outcome.failure() != null) {
       return OptionalLong.empty();

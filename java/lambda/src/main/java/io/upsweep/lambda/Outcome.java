@@ -2,7 +2,6 @@ package io.upsweep.lambda;
 
 import io.upsweep.lambda.translate.FaultSite;
 import io.upsweep.lambda.translate.Recipe.Form;
-import java.nio.LongBuffer;
 
 /**
  * What a program's kernels reported.
@@ -18,22 +17,20 @@ record Outcome(long bits, Throwable failure) {
   private static final int RESULT = 3;
   static final int REPORT_LONGS = 4;
 
-  static Outcome of(LongBuffer report, Program program) {
-    int number = (int) report.get(SITE);
+  static Outcome of(long[] report, Program program) {
+    int number = (int) report[SITE];
     if (number != 0) {
       FaultSite site = program.translation.sites().get(number - 1);
-      return new Outcome(0, site.exception(report.get(INDEX), report.get(LENGTH)));
+      return new Outcome(0, site.exception(report[INDEX], report[LENGTH]));
     }
-    return new Outcome(program.recipe.form() == Form.REDUCE ? report.get(RESULT) : 0, null);
+    return new Outcome(program.recipe.form() == Form.REDUCE ? report[RESULT] : 0, null);
   }
 
-  /** Returns the result of the job that this is the outcome of, or throws what it threw. */
-  long conclude(Job job) {
+  /** Returns a reduction's total, or throws what the loop threw. */
+  long conclude() {
     if (failure != null) {
       throw Crew.rethrow(failure);
     }
-    return job.form() == Form.REDUCE
-        ? job.owner().serial().combine(job.operator(), job.initial(), bits)
-        : 0;
+    return bits;
   }
 }

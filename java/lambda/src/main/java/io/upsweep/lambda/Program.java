@@ -27,7 +27,7 @@ final class Program {
   private volatile boolean areClassesReady;
   private Range latest;
 
-  private record Range(long from, long to, int columns, Launch[] launches) {}
+  private record Range(long from, long to, int columns, long initial, Launch[] launches) {}
 
   private Program(Recipe recipe, Translation translation, Untranslatable refusal) {
     this.recipe = recipe;
@@ -48,6 +48,10 @@ final class Program {
 
   static Program refused(Untranslatable refusal) {
     return new Program(null, null, refusal);
+  }
+
+  boolean isCompiled() {
+    return kernels != null;
   }
 
   /** Compiles them the first time, and throws as {@link Kernel#compile} does. */
@@ -77,16 +81,18 @@ final class Program {
 
   /** Most calls have the range of the one before. */
   Launch[] launchesFor(Job job) {
+    long initial = job.initial() == null ? 0 : job.initial();
     Range known = latest;
     if (known != null
         && known.from == job.from()
         && known.to == job.to()
-        && known.columns == job.columns()) {
+        && known.columns == job.columns()
+        && known.initial == initial) {
       return known.launches;
     }
     Launch[] launches = Launch.of(job, translation.width());
     if (job.form() != Form.SCAN) { // Those of a scan hold its output too.
-      latest = new Range(job.from(), job.to(), job.columns(), launches);
+      latest = new Range(job.from(), job.to(), job.columns(), initial, launches);
     }
     return launches;
   }

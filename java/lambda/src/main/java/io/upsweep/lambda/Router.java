@@ -17,6 +17,8 @@ import java.util.function.ToLongFunction;
 final class Router implements ToLongFunction<Job> {
   private static final String NO_GPU = "there is no GPU";
 
+  private static final int REHEARSALS = 1500;
+
   /** Why the one-liners' GPU cannot be used, once that is known. */
   private static volatile String sharedGpuProblem;
 
@@ -46,6 +48,7 @@ final class Router implements ToLongFunction<Job> {
   /** Returns a reduction's bits. */
   @Override
   public long applyAsLong(Job job) {
+    refuseWhileRecording();
     if (chosen != null && chosen.isClosed()) {
       throw new IllegalStateException("device: is closed");
     }
@@ -64,7 +67,7 @@ final class Router implements ToLongFunction<Job> {
       }
     } else {
       try {
-        return tryGpu(job, program, mayUseGpu);
+        return tryGpu(job, program, mayUseGpu, false);
       } catch (ToCpu instead) {
         why = new Explanation(false, instead.getMessage(), null, program.translation.source());
       }
@@ -76,7 +79,12 @@ final class Router implements ToLongFunction<Job> {
     }
   }
 
-  private long tryGpu(Job job, Program program, boolean mayUseGpu) throws ToCpu {
+  static void refuseWhileRecording() {
+    Core.get().refuseWhileRecording("a parallel loop");
+  }
+
+  private long tryGpu(Job job, Program program, boolean mayUseGpu, boolean isRehearsal)
+      throws ToCpu {
     if (!mayUseGpu) {
       throw new ToCpu(chosen != null ? "the device is the CPU" : NO_GPU);
     } else if (job.count() == 0) {
@@ -96,7 +104,14 @@ final class Router implements ToLongFunction<Job> {
     if (!run.heap.takeRows()) {
       throw new ToCpu("an array of arrays has a row that is null, or written under two names");
     }
-    compile(program);
+    if (isRehearsal) {
+      launches = new Launch[] {launches[0].idle()};
+    } else if (!program.isCompiled()) {
+      compile(program);
+      if (device != null && run.heap == HeapCopies.NONE) { // Else the copies dwarf the gain.
+        rehearse(job);
+      }
+    }
     Outcome outcome = device != null ? runOn(device, run, launches) : runOnShared(run, launches);
     if (Explanation.isWanted()) {
       String reason =
@@ -108,7 +123,7 @@ final class Router implements ToLongFunction<Job> {
               program.translation.source())
           .report();
     }
-    return outcome.conclude(job);
+    return outcome.conclude();
   }
 
   /** Returns a GPU that can read all the arrays, or null if the choice is free. */
@@ -166,6 +181,19 @@ final class Router implements ToLongFunction<Job> {
       throw fallBack(failure);
     }
     return outcome[0];
+  }
+
+  /**
+   * Goes through the call without its kernel until the JIT has compiled the way. That adds
+   * milliseconds to a first call, but interpreted, the next hundreds would take three times as
+   * long.
+   */
+  private void rehearse(Job job) throws ToCpu {
+    for (int round = 0; round < REHEARSALS; round++) {
+      Job again = job.copy();
+      refuseWhileRecording();
+      tryGpu(again, again.owner().programFor(again), true, true);
+    }
   }
 
   private void compile(Program program) throws ToCpu {

@@ -25,6 +25,7 @@ final class Workspace {
   private final Kernel.Address reportAddress;
   private final Device device;
   private final LongBuffer report;
+  private final long[] reportCopy = new long[Outcome.REPORT_LONGS];
   private boolean isBackward;
 
   /** Whether the counters and the report may hold a failure. */
@@ -33,7 +34,7 @@ final class Workspace {
   private Workspace(Device device) {
     this.device = device;
     this.scratch = device.longs(SCRATCH_LONGS);
-    PinnedArray pinned = device.pinned(Type.LONG, Outcome.REPORT_LONGS);
+    PinnedArray pinned = device.pinned(Type.LONG, Outcome.REPORT_LONGS + 1); // and the wait's own
     Core.get().keep(scratch, pinned);
     this.scratchAddress = new Kernel.Address(Core.get().addressOf(scratch));
     this.reportAddress = new Kernel.Address(Core.get().addressOf(pinned));
@@ -44,7 +45,7 @@ final class Workspace {
     return Core.get().companionOf(device, Workspace.class, Workspace::new);
   }
 
-  /** Makes the launches, and waits for them. */
+  /** Makes the launches, and waits for them unless they are {@link Launch#idle}. */
   synchronized Outcome run(Program program, Launch[] launches, Object[] inputs) {
     if (isSoiled) {
       scratch.slice(0, COUNTERS).copyFrom(new long[COUNTERS]);
@@ -57,11 +58,12 @@ final class Workspace {
       Object[] arguments = launch.arguments(scratchAddress, reportAddress, isBackward, inputs);
       program.kernels()[launch.kernel()].launch(device, launch.grid(), arguments);
     }
-    device.synchronize();
-    Outcome outcome = Outcome.of(report, program);
-    if (device.isClosed()) { // The report may have been wiped before it was read.
-      throw new IllegalStateException("device: is closed");
+    if (launches[0].across() > 0) {
+      Core.get().waitForReport(device, reportAddress.value(), reportCopy);
+    } else {
+      reportCopy[Outcome.SITE] = 0;
     }
+    Outcome outcome = Outcome.of(reportCopy, program);
     isSoiled = outcome.failure() != null;
     return outcome;
   }

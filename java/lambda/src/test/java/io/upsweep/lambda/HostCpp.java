@@ -15,7 +15,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +54,7 @@ final class HostCpp {
     GpuRun run = new GpuRun(program, job.captured(program), job.from(), job.to());
     assertTrue(run.obstacle == null && run.heap.takeRows());
     return run.runWith(cpu, false, inputs -> new HostCpp(cpu).launch(program, job, inputs))
-        .conclude(job);
+        .conclude();
   }
 
   private Outcome launch(Program program, Job job, Object[] inputs) {
@@ -81,7 +80,7 @@ final class HostCpp {
     } catch (IOException | InterruptedException failure) {
       throw new AssertionError(failure);
     }
-    return Outcome.of(LongBuffer.wrap(report.toArray()), program);
+    return Outcome.of(report.toArray(), program);
   }
 
   private long bitsOf(Object argument) {

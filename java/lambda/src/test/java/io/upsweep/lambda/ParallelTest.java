@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.upsweep.BadIndexException;
 import io.upsweep.ByteArray;
 import io.upsweep.Counters;
 import io.upsweep.Device;
@@ -14,6 +15,7 @@ import io.upsweep.IntArray;
 import io.upsweep.LongArray;
 import io.upsweep.Scope;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -192,13 +194,44 @@ class ParallelTest {
     assertTrue(message.startsWith(argument), message);
   }
 
-  @Test
-  void loopsCannotBeRecorded() {
-    try (Device device = Device.cpu()) {
-      IntArray x = device.ints(1);
-      Runnable loop = () -> Parallel.on(device).forEach(1, i -> x.set(i, 1));
+  @OnEveryDevice
+  void loopsCannotBeRecorded(Device device) {
+    IntArray x = device.ints(1);
+    List<Runnable> loops =
+        List.of(
+            () -> Parallel.on(device).forEach(1, i -> x.set(i, 1)),
+            () -> Parallel.map(x, x, v -> 1),
+            () -> Parallel.exclusiveScan(x, x, 1, Integer::sum));
+    for (Runnable loop : loops) {
       assertThrows(IllegalStateException.class, () -> device.record(loop));
       assertEquals(0, x.get(0));
     }
+  }
+
+  @OnEveryDevice
+  void eachCallRunsOnceAndHasItsOwnResult(Device device) {
+    IntArray x = device.ints(3000);
+    for (int call = 1; call <= 500; call++) {
+      Parallel.forEach(3000, i -> x.set(i, x.get(i) + 1));
+      assertEquals(3001 * call, Parallel.reduce(3000, call, i -> x.get(i), Integer::sum));
+    }
+  }
+
+  @OnEveryDevice
+  void aLoopReportsAnEarlierCallsBadIndex(Device device) {
+    IntArray x = device.ints(1);
+    IntArray out = device.ints(1);
+    IntArray indices = device.copyOf(new int[] {5});
+    Runnable loop = () -> Parallel.forEach(1, i -> x.set(i, x.get(i) + 1));
+    loop.run();
+    assertThrows(
+        BadIndexException.class,
+        () -> {
+          out.assign(x.at(indices));
+          loop.run();
+        });
+    x.set(0, 7);
+    loop.run();
+    assertEquals(8, x.get(0));
   }
 }

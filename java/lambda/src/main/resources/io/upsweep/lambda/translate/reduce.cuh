@@ -9,6 +9,12 @@ struct Partial {
   bool is_present;
 };
 
+DEVICE Value value_of(jlong bits) {
+  Value value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
 struct Fold {
   Loop loop;
   jlong stretch;  // the iterations of one warp
@@ -99,7 +105,7 @@ struct Fold {
 };
 
 extern "C" __global__ void __launch_bounds__(THREADS)
-    reduce(LOOP_PARAMETERS, jlong rounds INPUT_PARAMETERS) {
+    reduce(LOOP_PARAMETERS, jlong rounds, bool has_initial, jlong initial_bits INPUT_PARAMETERS) {
   const Fold fold(LOOP, rounds);
   const int lane = threadIdx.x % WARP;
   const int warp = fold.block() * WARPS + threadIdx.x / WARP;
@@ -127,5 +133,7 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     __threadfence();
     total = fold.over_blocks(gridDim.x);
   }
-  if (threadIdx.x == 0) fold.loop.report->result = total.value;
+  if (threadIdx.x > 0) return;
+  total = fold.join({value_of(initial_bits), has_initial}, total, gridDim.x * WARPS * fold.stretch);
+  fold.loop.report->result = total.value;
 }

@@ -36,9 +36,7 @@ extern "C" __global__ void __launch_bounds__(THREADS)
   // An exclusive scan has no use for the last element, so the operator does not see it.
   const jlong used = to - is_exclusive;
 
-  Value initial;
-  memcpy(&initial, &initial_bits, sizeof initial);
-  Partial carry = carry_into(fold, warp, {initial, is_exclusive});
+  Partial carry = carry_into(fold, warp, {value_of(initial_bits), is_exclusive});
 #pragma unroll 1
   for (jlong round = start; round < end; round += WARP * WIDTH) {
     const jlong first = round + threadIdx.x % WARP * WIDTH;
