@@ -1,7 +1,5 @@
 package io.upsweep.agent;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles.Lookup;
 import java.util.OptionalLong;
 
 /** The part of the agent that needs Upsweep or ASM. A site names a call for the report. */
@@ -15,6 +13,12 @@ public interface Engine {
   /** Works on a valid range, or returns false, and the JDK's call must do so. */
   boolean take(ArrayCall call, Object array, int from, int to, String site);
 
-  /** Runs a loop and returns its sum, or 0; or returns nothing, with nothing changed. */
-  OptionalLong take(Loop loop, Lookup caller, MethodHandle body, String site);
+  /** Returns what is to run a site's loops, whose lambda captures so many values. */
+  Runner runnerFor(Site site, int capturedCount);
+
+  /** Takes those of one site's loops that it can and should. */
+  interface Runner {
+    /** Runs a loop and returns its sum, or 0; or returns nothing, with nothing changed. */
+    OptionalLong run(Loop loop);
+  }
 }

@@ -3,6 +3,7 @@ package io.upsweep.agent.engine;
 import io.upsweep.agent.Engine;
 import io.upsweep.agent.Loop;
 import io.upsweep.agent.Report;
+import io.upsweep.agent.Site;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 
@@ -38,7 +39,7 @@ final class LoopSite {
   private static final String FAILED =
       "an iteration throws, two names for one array tie iterations together, or the GPU is full";
 
-  private final String site;
+  private final Site site;
   private final GpuLoop gpu;
   private final Report report;
   private final LongSupplier clock;
@@ -50,13 +51,12 @@ final class LoopSite {
   private volatile long jdkNanos;
   private volatile int gpuRuns;
 
-  // After a decision against the GPU, so many calls of about that count are not looked at.
-  private volatile int callsToRest;
-  private volatile long restingCount;
+  /** After a decision against the GPU, some calls of about that count are not looked at. */
   private volatile String restingReason;
+
   private volatile int restAfterLoss = CALLS_BETWEEN_TIMINGS;
 
-  LoopSite(String site, GpuLoop gpu, Report report, LongSupplier clock) {
+  LoopSite(Site site, GpuLoop gpu, Report report, LongSupplier clock) {
     this.site = site;
     this.gpu = gpu;
     this.report = report;
@@ -66,9 +66,9 @@ final class LoopSite {
   /** Returns the sum, or 0; or nothing, if the program's own call is to run the loop. */
   OptionalLong run(Loop loop) {
     if (gpu.refusal() != null) {
+      site.rest(Integer.MAX_VALUE, Long.MAX_VALUE);
       return leave(gpu.refusal());
-    } else if (callsToRest > 0 && loop.count() <= 2 * restingCount) {
-      callsToRest--;
+    } else if (site.rests(loop.count())) {
       return leave(restingReason);
     }
     return OptionalLong.of(runTimed(loop));
@@ -81,7 +81,7 @@ final class LoopSite {
     if (sum.isEmpty()) {
       return leave(gpu.refusal() != null ? gpu.refusal() : FAILED);
     }
-    report.offloaded(site);
+    report.offloaded(site.name);
     return sum;
   }
 
@@ -97,7 +97,7 @@ final class LoopSite {
       if (reason == null) {
         OptionalLong others = timeOnGpu(rest, whole.count());
         if (others.isPresent()) {
-          report.offloaded(site);
+          report.offloaded(site.name);
           return sum + others.getAsLong();
         }
         reason = FAILED;
@@ -107,16 +107,18 @@ final class LoopSite {
       try {
         sum += timeOnJdk(rest.over(rest.from(), end));
       } catch (RuntimeException | Error ofTheProgram) {
-        report.left(site, reason);
+        report.left(site.name, reason);
         throw ofTheProgram;
       }
       slice *= nanosEach * slice < SLICE ? 2 : 1;
       rest = rest.over(end, rest.to());
     }
     if (reason.equals(CHEAP) && CHEAP.equals(whyNotGpu(whole))) {
-      rest(CALLS_BETWEEN_TIMINGS, whole.count(), CHEAP);
+      // A timing costs microseconds, so the shorter the calls, the more of them rest.
+      double calls = Math.min(SLICE / (nanosEach * whole.count()), MAX_REST);
+      rest(Math.max((int) calls, CALLS_BETWEEN_TIMINGS), whole.count(), CHEAP);
     }
-    report.left(site, reason);
+    report.left(site.name, reason);
     return sum;
   }
 
@@ -169,12 +171,11 @@ final class LoopSite {
 
   private void rest(int calls, long count, String reason) {
     restingReason = reason;
-    restingCount = count;
-    callsToRest = calls;
+    site.rest(calls, 2 * count);
   }
 
   private OptionalLong leave(String reason) {
-    report.left(site, reason);
+    report.left(site.name, reason);
     return OptionalLong.empty();
   }
 }

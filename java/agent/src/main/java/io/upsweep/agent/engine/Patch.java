@@ -5,6 +5,7 @@ import static org.objectweb.asm.Opcodes.ANEWARRAY;
 import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.GETSTATIC;
+import static org.objectweb.asm.Opcodes.H_INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.IADD;
 import static org.objectweb.asm.Opcodes.ICONST_1;
 import static org.objectweb.asm.Opcodes.ILOAD;
@@ -17,6 +18,7 @@ import io.upsweep.agent.Hooks;
 import io.upsweep.agent.LoopCall;
 import java.lang.reflect.Method;
 import java.util.List;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
@@ -72,8 +74,8 @@ final class Patch {
     Saved[] captured = copyOperands(lambda, lambda.desc);
     Saved[] arguments = save(Type.getArgumentTypes(call.desc));
     load(arguments);
-    describe(lambda, captured);
-    callHook("setAll", kind, site);
+    describe(lambda, captured, kind, site);
+    callHook("setAll");
     code.visitTypeInsn(CHECKCAST, arguments[0].type().getInternalName());
     load(arguments[1]);
     insertBefore(call);
@@ -97,8 +99,8 @@ final class Patch {
       code.visitInsn(IADD);
     }
     load(function);
-    describe(lambda, captured);
-    callHook("stream", pipeline.call(), site);
+    describe(lambda, captured, pipeline.call(), site);
+    callHook("stream");
     code.visitTypeInsn(CHECKCAST, pipeline.end().owner);
     if (endTakesFunction) {
       load(function);
@@ -106,8 +108,9 @@ final class Patch {
     insertBefore(pipeline.end());
   }
 
-  /** Pushes a lambda's captured values as an array, the class's lookup, and the lambda's method. */
-  private void describe(InvokeDynamicInsnNode lambda, Saved[] captured) {
+  /** Pushes a lambda's captured values as an array, and its site. */
+  private void describe(
+      InvokeDynamicInsnNode lambda, Saved[] captured, LoopCall kind, String site) {
     code.visitIntInsn(SIPUSH, captured.length);
     code.visitTypeInsn(ANEWARRAY, "java/lang/Object");
     for (int i = 0; i < captured.length; i++) {
@@ -117,9 +120,8 @@ final class Patch {
       box(captured[i].type());
       code.visitInsn(AASTORE);
     }
-    String handles = "java/lang/invoke/MethodHandles";
-    code.visitMethodInsn(INVOKESTATIC, handles, "lookup", "()L" + handles + "$Lookup;", false);
-    code.visitLdcInsn(Lambdas.bodyOf(lambda));
+    code.visitInvokeDynamicInsn(
+        "site", "()Ljava/lang/Object;", hook("site"), site, kind.ordinal(), Lambdas.bodyOf(lambda));
   }
 
   private void box(Type type) {
@@ -130,17 +132,26 @@ final class Patch {
     }
   }
 
-  private void callHook(String name, Enum<?> kind, String site) {
-    Type kinds = Type.getType(kind.getDeclaringClass());
+  private void callHook(String name, ArrayCall kind, String site) {
+    Type kinds = Type.getType(ArrayCall.class);
     code.visitFieldInsn(GETSTATIC, kinds.getInternalName(), kind.name(), kinds.getDescriptor());
     code.visitLdcInsn(site);
+    callHook(name);
+  }
+
+  private void callHook(String name) {
+    Handle hook = hook(name);
+    code.visitMethodInsn(INVOKESTATIC, hook.getOwner(), name, hook.getDesc(), false);
+  }
+
+  private static Handle hook(String name) {
     for (Method hook : Hooks.class.getMethods()) {
       if (hook.getName().equals(name)) {
-        String descriptor = Type.getMethodDescriptor(hook);
-        code.visitMethodInsn(
-            INVOKESTATIC, Type.getInternalName(Hooks.class), name, descriptor, false);
+        String owner = Type.getInternalName(Hooks.class);
+        return new Handle(H_INVOKESTATIC, owner, name, Type.getMethodDescriptor(hook), false);
       }
     }
+    throw new IllegalArgumentException(name + " is no hook");
   }
 
   /** Saves the operands of an instruction, which still gets them. */

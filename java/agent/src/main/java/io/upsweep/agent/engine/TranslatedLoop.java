@@ -6,14 +6,13 @@ import io.upsweep.agent.Loop;
 import io.upsweep.agent.LoopCall;
 import io.upsweep.agent.Options;
 import io.upsweep.agent.Report;
+import io.upsweep.agent.Site;
 import io.upsweep.internal.Core;
 import io.upsweep.internal.NativeProcess;
 import io.upsweep.internal.Natives;
 import io.upsweep.internal.Preference;
 import io.upsweep.lambda.Offload;
 import java.io.File;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles.Lookup;
 import java.util.OptionalLong;
 
 /** A call site's lambda as a kernel on the one-liners' GPU. */
@@ -27,17 +26,14 @@ final class TranslatedLoop implements GpuLoop {
   private volatile Offload offload;
   private volatile String refusal;
 
-  TranslatedLoop(Loop first, Lookup caller, MethodHandle body, Options options, Report report) {
-    LoopCall call = first.call();
-    int capturedCount = first.captured().length;
+  TranslatedLoop(Site site, int capturedCount, Options options, Report report) {
     refusal = MAY_HAVE_GPU || options.always() ? null : "there is no GPU";
     translating =
         new Preparation(report) {
           @Override
           String prepare() {
             offload =
-                Offload.of(
-                    shapeOf(call), caller.revealDirect(body), capturedCount, options.inexactMath());
+                Offload.of(shapeOf(site.call), site.body(), capturedCount, options.inexactMath());
             return offload.refusal();
           }
         };

@@ -5,11 +5,9 @@ import io.upsweep.agent.Engine;
 import io.upsweep.agent.Loop;
 import io.upsweep.agent.Options;
 import io.upsweep.agent.Report;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles.Lookup;
-import java.util.Map;
+import io.upsweep.agent.Site;
 import java.util.OptionalLong;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 
 /** The engine's entry point, which its class loader finds by name. */
 public final class UpsweepEngine implements Engine {
@@ -20,15 +18,6 @@ public final class UpsweepEngine implements Engine {
 
   /** Null until the first call that is long enough; most programs make none. */
   private volatile ArrayCalls arrays;
-
-  /** Kept with the class that has the sites, so that it can still be unloaded. */
-  private final ClassValue<Map<String, LoopSite>> loops =
-      new ClassValue<>() {
-        @Override
-        protected Map<String, LoopSite> computeValue(Class<?> caller) {
-          return new ConcurrentHashMap<>();
-        }
-      };
 
   /** Loads nothing yet. */
   public UpsweepEngine(Options options, Report report) {
@@ -53,19 +42,26 @@ public final class UpsweepEngine implements Engine {
   }
 
   @Override
-  public OptionalLong take(Loop loop, Lookup caller, MethodHandle body, String site) {
-    if (isTooShort(loop.count())) {
-      report.left(site, TOO_SHORT);
-      return OptionalLong.empty();
-    }
-    Map<String, LoopSite> sites = loops.get(caller.lookupClass());
-    LoopSite known = sites.get(site);
-    if (known == null) {
-      GpuLoop gpu = new TranslatedLoop(loop, caller, body, options, report);
-      sites.putIfAbsent(site, new LoopSite(site, gpu, report, System::nanoTime));
-      known = sites.get(site);
-    }
-    return options.always() ? known.runOnGpu(loop) : known.run(loop);
+  public Runner runnerFor(Site site, int capturedCount) {
+    GpuLoop gpu = new TranslatedLoop(site, capturedCount, options, report);
+    LongSupplier clock =
+        new LongSupplier() {
+          @Override
+          public long getAsLong() {
+            return System.nanoTime();
+          }
+        };
+    LoopSite loops = new LoopSite(site, gpu, report, clock);
+    return new Runner() {
+      @Override
+      public OptionalLong run(Loop loop) {
+        if (isTooShort(loop.count())) {
+          report.left(site.name, TOO_SHORT);
+          return OptionalLong.empty();
+        }
+        return options.always() ? loops.runOnGpu(loop) : loops.run(loop);
+      }
+    };
   }
 
   private boolean isTooShort(long length) {

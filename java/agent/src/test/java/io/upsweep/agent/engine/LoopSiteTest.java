@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.upsweep.agent.Loop;
 import io.upsweep.agent.LoopCall;
 import io.upsweep.agent.Report;
+import io.upsweep.agent.Site;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntToLongFunction;
@@ -19,7 +20,9 @@ class LoopSiteTest {
 
   private final LongAdder now = new LongAdder();
   private final FakeGpu gpu = new FakeGpu();
-  private final LoopSite site = new LoopSite("site", gpu, new Report(false), now::sum);
+  private final LoopSite site =
+      new LoopSite(
+          new Site("site", LoopCall.SUM_LONGS, null, null), gpu, new Report(false), now::sum);
 
   private final class FakeGpu implements GpuLoop {
     long askedAt = -1;
@@ -86,7 +89,7 @@ class LoopSiteTest {
 
   @Test
   void quickLoopIsSeldomTimedAndNeverTranslated() {
-    assertTrue(call(330, 8192, 10) <= 10);
+    assertTrue(call(1000, 8192, 10) <= 5);
     assertEquals(-1, gpu.askedAt);
     call(1, COUNT, 20_000);
     assertEquals(1, gpu.runs);
