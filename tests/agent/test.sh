@@ -10,6 +10,7 @@ samples/agent/compare.sh 18
 echo "== Maven under the agent"
 mkdir -p "$work/src/main/java"
 cp samples/agent/OrdinaryProgram.java "$work/src/main/java"
+javac -d "$work/processor" tests/agent/MedianProcessor.java
 cat >"$work/pom.xml" <<END
 <project>
   <modelVersion>4.0.0</modelVersion>
@@ -21,6 +22,15 @@ cat >"$work/pom.xml" <<END
   </parent>
   <artifactId>ordinary</artifactId>
   <properties><module.name>ordinary</module.name></properties>
+  <build><plugins><plugin>
+    <artifactId>maven-compiler-plugin</artifactId>
+    <configuration>
+      <compilerArgs combine.self="override">
+        <arg>-processorpath</arg><arg>$work/processor</arg>
+        <arg>-processor</arg><arg>MedianProcessor</arg>
+      </compilerArgs>
+    </configuration>
+  </plugin></plugins></build>
 </project>
 END
 build() {
@@ -31,7 +41,8 @@ build() {
 plain=$(build "")
 helped=$(build "-javaagent:$PWD/dist/upsweep-agent.jar=always,report" 2>"$work/report")
 [[ $plain == "$helped" ]]
-grep '^upsweep-agent:' "$work/report"
+[[ -s $work/target/classes/median.txt ]]
+grep -A1 'Arrays.sort at MedianProcessor' "$work/report" | grep -B1 '1 offloaded'
 if grep 'cannot be rewritten' "$work/report"; then
   exit 1
 fi

@@ -12,7 +12,8 @@ final class AgentCases {
   /** In which the agent loads Upsweep and starts the GPU, and the JIT compiles both sides. */
   private static final Duration WARM_UP = Duration.ofMillis(500);
 
-  private static final Duration WARM_UP_WITH_GPU = Duration.ofMillis(1500);
+  /** A GPU is slow to start, and it takes some thirty prefixes to make loading Upsweep pay. */
+  private static final Duration LONG_WARM_UP = Duration.ofMillis(1500);
 
   private static final String HEAP = "-Xmx2g";
 
@@ -31,7 +32,7 @@ final class AgentCases {
   }
 
   private static Case of(boolean mayUseGpu, Work work, int exponent) {
-    Duration warmUp = mayUseGpu ? WARM_UP_WITH_GPU : WARM_UP;
+    Duration warmUp = mayUseGpu || work == Work.PREFIX ? LONG_WARM_UP : WARM_UP;
     List<String> agent =
         List.of(
             HEAP,
