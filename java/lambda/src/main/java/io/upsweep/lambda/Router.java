@@ -85,13 +85,7 @@ final class Router implements ToLongFunction<Job> {
 
   private long tryGpu(Job job, Program program, boolean mayUseGpu, boolean isRehearsal)
       throws ToCpu {
-    if (!mayUseGpu) {
-      throw new ToCpu(chosen != null ? "the device is the CPU" : NO_GPU);
-    } else if (job.count() == 0) {
-      throw new ToCpu("the loop is empty");
-    } else if (Core.get().currentSession() != null) {
-      throw new ToCpu("the loop is inside one that runs on the CPU");
-    }
+    checkThatItMayLeaveTheCpu(job, mayUseGpu);
     GpuRun run = new GpuRun(program, job.captured(program), job.from(), job.to());
     if (run.obstacle != null) {
       throw new ToCpu(run.obstacle);
@@ -124,6 +118,16 @@ final class Router implements ToLongFunction<Job> {
           .report();
     }
     return outcome.conclude();
+  }
+
+  private void checkThatItMayLeaveTheCpu(Job job, boolean mayUseGpu) throws ToCpu {
+    if (!mayUseGpu) {
+      throw new ToCpu(chosen != null ? "the device is the CPU" : NO_GPU);
+    } else if (job.count() == 0) {
+      throw new ToCpu("the loop is empty");
+    } else if (Core.get().currentSession() != null) {
+      throw new ToCpu("the loop is inside one that runs on the CPU");
+    }
   }
 
   /** Returns a GPU that can read all the arrays, or null if the choice is free. */
