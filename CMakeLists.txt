@@ -3,6 +3,7 @@ project(Upsweep VERSION 0.1.0 LANGUAGES C CXX)
 
 option(UPSWEEP_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(UPSWEEP_PORTABLE "Make the libraries load on glibc 2.28; needs environment.yml's tools" OFF)
+set(UPSWEEP_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize names them")
 option(UPSWEEP_JNI "Build the JNI library" ${PROJECT_IS_TOP_LEVEL})
 option(UPSWEEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(UPSWEEP_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -10,6 +10,10 @@ ARCH ?= $(if $(filter release install,$(MAKECMDGOALS)),$(RELEASE_ARCH),$(OWN_ARC
 BUILD := $(strip $(if $(filter $(OWN_ARCH),$(ARCH)),build, \
            build-$(if $(filter $(RELEASE_ARCH),$(ARCH)),release,$(subst ;,_,$(ARCH)))))
 
+# Sanitizers for test-cpp, as -fsanitize names them. The build is then for the CPU only.
+SANITIZE ?=
+BUILD := $(if $(SANITIZE),build/$(shell echo '$(SANITIZE)' | tr , -),$(BUILD))
+
 # Where `make release` leaves its files, and where `make install` puts the C++ package.
 RELEASE := $(CURDIR)/dist/release
 override PREFIX := $(or $(value PREFIX),$(HOME)/.local)
@@ -48,6 +52,7 @@ PACKAGES = $(shell sed -n '/^dependencies:/,$$ s/^  - \([^ ]*\).*/"\1"/p' enviro
 export PATH := $(ENV)/bin:$(PATH)
 export JAVA_HOME := $(JDK_17)
 export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_NOHASHDIR := 1
 export UPSWEEP_NVRTC ?= $(ENV)/lib
 export UPSWEEP_AGENT := $(CURDIR)/dist/upsweep-agent.jar
 export UPSWEEP_CACHE ?= $(CURDIR)/build/kernel-cache
@@ -63,8 +68,8 @@ COLLECT_JARS := mkdir -p dist/lib && rm -f dist/lib/*.jar && cp java/*/target/*.
   && cp java/agent/target/agent/upsweep-agent.jar dist
 
 .PHONY: setup configure natives jars all-java demo test test-cpp test-java test-package \
-  test-samples test-spark test-docs spark spark-demo bench chart dist release install bundle \
-  lint format clean
+  test-jni test-soak test-samples test-spark test-docs spark spark-demo bench chart dist release \
+  install bundle lint format clean
 .DELETE_ON_ERROR:
 # Ninja uses every core, and two of them must not share a build folder.
 .NOTPARALLEL:
@@ -92,7 +97,8 @@ build/tools/.ready: tools/pom.xml | setup
 	@touch $@
 
 configure: setup
-	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING -DUPSWEEP_PORTABLE=ON \
+	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING \
+	  $(if $(SANITIZE),-DUPSWEEP_SANITIZE=$(SANITIZE) --no-warn-unused-cli,-DUPSWEEP_PORTABLE=ON) \
 	  -DCMAKE_PREFIX_PATH="$(ENV)" -DCMAKE_CUDA_ARCHITECTURES="$(ARCH)" \
 	  -DCMAKE_C_COMPILER="$(COMPILERS)-gcc" -DCMAKE_CXX_COMPILER="$(COMPILERS)-g++" \
 	  -DCMAKE_CUDA_COMPILER="$(ENV)/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER="$(COMPILERS)-g++" \
@@ -113,11 +119,11 @@ demo: jars
 	  java --enable-native-access=ALL-UNNAMED -cp 'dist/lib/*' "$$sample" || exit; \
 	done
 
-test: test-cpp test-java $(if $(FILTER),,test-package test-samples test-spark test-docs)
+test: test-cpp test-java $(if $(FILTER),,test-package test-samples test-soak test-spark test-docs)
 
 test-cpp: configure
 	cmake --build $(BUILD) --target upsweep_tests
-	$(BUILD)/tests/upsweep_tests --gtest_brief=1 --gtest_filter="*$$FILTER*"
+	$(BUILD)/tests/upsweep_tests --gtest_brief=1 --gtest_filter="*$$FILTER*$(if $(SANITIZE),-*Large*)"
 
 test-java: natives $(TEST_JDK_HOME)/release
 	CXX=$(COMPILERS)-g++ $(MVN) -Djvm=$(TEST_JDK_HOME)/bin/java $(if $(FILTER),-Dtest="*$$FILTER*") package
@@ -131,6 +137,12 @@ test-package: jars
 test-samples: jars
 	tests/samples/test.sh
 	tests/agent/test.sh
+
+test-soak: jars
+	java @tests/soak/jvm.options -cp 'dist/lib/*' tests/soak/Soak.java 6
+
+test-jni: natives $(TEST_JDK_HOME)/release
+	CXX=$(COMPILERS)-g++ tests/jni/check.sh $(MVN) -Djvm=$(TEST_JDK_HOME)/bin/java package
 
 test-docs: spark
 	CC=$(COMPILERS)-gcc CXX=$(COMPILERS)-g++ tests/docs/examples.sh

@@ -16,6 +16,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${PROJECT_IS_TOP_LEVEL})
 
+# The CPU back end alone, and one vector target, AVX2: each would add minutes to the build.
+if(UPSWEEP_SANITIZE)
+  set(UPSWEEP_CUDA OFF)
+  set(UPSWEEP_JNI OFF)
+  set(CMAKE_BUILD_TYPE Sanitized)
+  string(APPEND CMAKE_CXX_FLAGS " -O1 -g1 -fsanitize=${UPSWEEP_SANITIZE} -fno-sanitize-recover=all"
+    " -march=haswell -maes -DHWY_COMPILE_ONLY_STATIC")
+endif()
+
 if(UPSWEEP_CUDA)
   include(CheckLanguage)
   check_language(CUDA)
