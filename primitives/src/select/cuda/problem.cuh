@@ -45,6 +45,11 @@ struct alignas(16) Entry {
   }
 
   __device__ bool operator<(const Entry& other) const { return borrow(other) != 0; }
+
+  /// For global memory. A plain copy leaves out the padding, which loads then read unwritten.
+  __device__ void store_at(Entry* place) const {
+    *reinterpret_cast<ulonglong2*>(place) = {index, code};
+  }
 };
 
 template <class Key>

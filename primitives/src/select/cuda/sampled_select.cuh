@@ -48,7 +48,7 @@ __device__ void find_group_bests(const Problem<Key>& problem, const Geometry& ge
       if (i < geometry.sample_size) best = better(best, problem.entry(geometry.sample.position(i)));
     }
     best = BlockReduce(storage).Reduce(best, better);
-    if (threadIdx.x == 0) bests[group] = best;
+    if (threadIdx.x == 0) best.store_at(bests + group);
     __syncthreads();
   }
 }
@@ -125,7 +125,7 @@ __device__ void fill_buckets(const Problem<Key>& problem, const Geometry& geomet
     const unsigned bucket = cub::LowerBound(splitters, geometry.buckets - 1, entry);
     const Count slot = atomicAdd(&scratch.counts[bucket].offered, Count{1});
     if (slot < geometry.bucket_capacity) {
-      scratch.entries[(bucket * geometry.bucket_capacity) + slot] = entry;
+      entry.store_at(scratch.entries + (bucket * geometry.bucket_capacity) + slot);
     }
   });
 }
@@ -178,15 +178,16 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
   rank_list(
       storage, [&](unsigned i) { return scratch.group_bests[i]; }, geometry.groups,
       [&](unsigned rank, const Entry<Key>& entry) {
-        if (rank < geometry.buckets) scratch.splitters[rank] = entry;
+        if (rank < geometry.buckets) entry.store_at(scratch.splitters + rank);
       });
   grid.sync();
   fill_buckets(problem, geometry, scratch);
   grid.sync();
   if (rank_buckets(problem, geometry, scratch, storage)) return;
 
-  radix_select(problem, radix_scratch,
-               [&](Count place, const Entry<Key>& entry) { scratch.entries[place] = entry; });
+  radix_select(problem, radix_scratch, [&](Count place, const Entry<Key>& entry) {
+    entry.store_at(scratch.entries + place);
+  });
   grid.sync();
   rank_list(
       storage, [&](unsigned i) { return scratch.entries[i]; }, static_cast<unsigned>(problem.k),
