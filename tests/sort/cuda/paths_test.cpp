@@ -10,6 +10,7 @@
 #include "sort/check.hpp"
 #include "sort/cuda/sample/places.hpp"
 #include "sort/cuda/sample/tasks.hpp"
+#include "sort/cuda/sample_code.hpp"
 #include "sort/inputs.hpp"
 #include "sort/segments.hpp"
 #include "support/arrays.hpp"
@@ -235,9 +236,9 @@ TEST_P(GpuSort, LargeTalliesAtTheirLimits) {
 }
 
 TEST_P(GpuSort, TakesOneLaunch) {
-  if (detail::as_cuda(device.queue()).gpu().architecture != 90)
-    GTEST_SKIP() << "only Hopper is sure to run the sample sort";
-  for (const std::size_t length : {100, 10'000, 100'000}) EXPECT_EQ(launches_to_sort(length), 1);
+  const int launches = has_sample_sort_code(device) ? 1 : 3;  // encoding, CUB and decoding
+  EXPECT_EQ(launches_to_sort(100), 1);
+  for (const std::size_t length : {10'000, 100'000}) EXPECT_EQ(launches_to_sort(length), launches);
 }
 
 TEST_P(GpuSort, ARecordedSortReplaysOnNewKeys) {

@@ -7,6 +7,7 @@
 #include "runtime/backend.hpp"
 #include "runtime/call.hpp"
 #include "sort/cuda/sample/tile.cuh"
+#include "sort/cuda/sample_code.hpp"
 #include "support/device_test.hpp"
 
 #if UPSWEEP_SAMPLE_SORT_CODE
@@ -60,4 +61,10 @@ TEST_P(GpuSortRepair, PutsTiesBackInOrder) {
 }
 
 }  // namespace
+
+bool has_sample_sort_code(const Device& device) {
+  const detail::Call call(device);
+  return sample::has_code(repair);
+}
+
 }  // namespace upsweep::testing
