@@ -17,11 +17,12 @@ final class Ledger {
   private final Map<Thread, Scope> innermost = new HashMap<>();
   private final Map<Owned, Scope> owners = new IdentityHashMap<>();
 
-  /** Enters something in the calling thread's innermost scope. */
-  synchronized void add(Owned made) {
+  /** Enters something in the calling thread's innermost scope, and returns whether one is open. */
+  synchronized boolean add(Owned made) {
     Scope scope = current();
     scope.members.add(made);
     owners.put(made, scope);
+    return scope != outermost;
   }
 
   /** Moves something out of its scope, unless it has been closed. */
@@ -30,10 +31,6 @@ final class Ledger {
       owners.put(made, outermost).members.remove(made);
       outermost.members.add(made);
     }
-  }
-
-  synchronized boolean isInScope(Owned made) {
-    return owners.getOrDefault(made, outermost) != outermost;
   }
 
   synchronized void remove(Owned closed) {

@@ -14,6 +14,7 @@ abstract class Resource extends WeakReference<Object> implements Owned {
 
   private final Throwable origin = Reclaimer.TRACES_LEAKS ? new Throwable() : null;
   private volatile Cleanable cleanable;
+  private volatile boolean isScoped;
   private volatile Object keptOwner;
 
   Resource(Object owner, Ledger madeBy) {
@@ -24,9 +25,7 @@ abstract class Resource extends WeakReference<Object> implements Owned {
   /** The last step of making the owner. */
   final void register(Object owner) {
     cleanable = Reclaimer.watch(owner, this);
-    if (madeBy != null) {
-      madeBy.add(this);
-    }
+    isScoped = madeBy != null && madeBy.add(this);
     Reference.reachabilityFence(owner);
   }
 
@@ -48,7 +47,7 @@ abstract class Resource extends WeakReference<Object> implements Owned {
   }
 
   final void reclaim() {
-    if (madeBy == null || !madeBy.isInScope(this)) {
+    if (!isScoped) {
       Reclaimer.report(origin);
     }
     releaseDropped();
