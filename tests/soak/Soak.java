@@ -17,7 +17,6 @@ import io.upsweep.SparseMatrix;
 import io.upsweep.Type;
 import io.upsweep.Upsweep;
 import io.upsweep.lambda.Parallel;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,7 +30,6 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import javax.management.ObjectName;
 import jcuda.Pointer;
 import jcuda.jcudpp.CUDPPAlgorithm;
 import jcuda.jcudpp.CUDPPConfiguration;
@@ -43,9 +41,9 @@ import jcuda.jcudpp.JCudpp;
 /**
  * For as many seconds as the argument says, 32 threads make random calls on shared things, and
  * close or drop those under one another. Fails on a wrong result, on bytes left live and on growth
- * of the process. Needs a heap of fixed size, as in jvm.options.
+ * of the process. Needs the options in jvm.options.
  */
-public class Soak {
+public final class Soak {
   private static final int THREADS = 32;
   private static final int ROUNDS = 6;
   private static final long ALLOWED_GROWTH = 64 << 20;
@@ -69,6 +67,8 @@ public class Soak {
           Soak::loop,
           (shared, device) -> oneLiners(shared.data),
           (shared, device) -> jcudpp(shared.data));
+
+  private Soak() {}
 
   /** Keys, and what plain Java makes of them. */
   private record Data(int[] keys, int[] sorted, int[] sums) {
@@ -327,10 +327,9 @@ public class Soak {
     throw new AssertionError(live + " bytes are still live");
   }
 
-  /** Without what the C library merely caches. */
+  /** Once the JVM has had the C library return what it merely caches. */
   private static long residentBytes() throws Exception {
-    ObjectName commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
-    ManagementFactory.getPlatformMBeanServer().invoke(commands, "systemTrimNativeHeap", null, null);
+    Thread.sleep(300);
     return sumOf("VmRSS:\\s*(\\d+)", Files.readString(Path.of("/proc/self/status"))) << 10;
   }
 

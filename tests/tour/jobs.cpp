@@ -1,5 +1,7 @@
 #include "tour/jobs.hpp"
 
+#include <numeric>
+
 #include "pieces/support.hpp"
 #include "sort/inputs.hpp"
 #include "sort/oracle.hpp"
@@ -181,6 +183,22 @@ Jobs searches(Type type) {
                    s.output(tags.type, 2 * kLength));
              argmax(s.device(), any, s.output(Type::i64, 1));
            }}};
+}
+
+Jobs long_merges(Type type) {
+  Words words(1'000'000);
+  std::iota(words.begin(), words.end(), 0);
+  return {{"merge", [type, sorted = column_of(type, words)](Stage& s) {
+             const ConstSpan input = s.input(sorted);
+             merge(s.device(), input, input, s.output(type, 2 * input.length));
+           }}};
+}
+
+Jobs long_sorts(Type type) {
+  return {with_plan<SortPlan>("sort", SortConfig{type},
+                              [type, data = keys(type, 1'700'000)](Stage& s, const auto& plan) {
+                                plan.run(s.input(data), s.output(type, data.length()));
+                              })};
 }
 
 Jobs expressions(Type type) {

@@ -18,6 +18,9 @@ Jobs segmented_sorts(Type type);
 Jobs selections(Type type);
 Jobs searches(Type type);
 Jobs expressions(Type type);
+/// These two are long enough for the GPU to find its splits in a step of their own.
+Jobs long_merges(Type type);
+Jobs long_sorts(Type type);
 /// Of host data, through plans, in pieces and on a group.
 Jobs transfers(Type type);
 

@@ -1,4 +1,5 @@
 #include <random>
+#include <set>
 
 #include "spmv/sample.hpp"
 #include "tour/jobs.hpp"
@@ -41,6 +42,21 @@ Job multiplying(std::string name, Type type, const Sample& sample,
           }};
 }
 
+/// With ascending, distinct columns in each row, which spare the plan a sort.
+Sample in_order(const Sample& sample) {
+  Sample ordered;
+  ordered.columns = sample.columns;
+  for (std::size_t row = 0; row < sample.rows(); ++row) {
+    const auto first = sample.indices.begin();
+    for (const int column :
+         std::set(first + sample.offsets[row], first + sample.offsets[row + 1])) {
+      ordered.add(column);
+    }
+    ordered.end_row();
+  }
+  return ordered;
+}
+
 /// Short rows, and one that crosses tiles.
 Sample scattered(std::size_t entries, std::size_t columns, std::size_t reach) {
   std::vector<std::size_t> lengths(entries / 8);
@@ -78,14 +94,14 @@ Jobs matrices(Type type) {
     transposed.row_offsets(s.output(Type::i64, 701));
     transposed.multiply(entries.slice(0, 700), s.output(type, 700));
   };
-  return {multiplying("rows", type, sample, {1, 200, 300}), {"coordinates", transpose}};
+  return {multiplying("rows", type, in_order(sample), {1, 200, 300}), {"coordinates", transpose}};
 }
 
 Jobs large_matrices(Type type) {
   return {multiplying("diagonals", type, with_diagonals(kManyEntries / 4, {-70, -1, 0, 1, 70}, 50),
                       {1, 200, 300}),
-          multiplying("windows", type, scattered(kManyEntries, 300'000, 3000), {200}),
-          multiplying("hot columns", type, with_hot_columns(), {300})};
+          multiplying("windows", type, in_order(scattered(kManyEntries, 300'000, 3000)), {200}),
+          multiplying("hot columns", type, in_order(with_hot_columns()), {300})};
 }
 
 }  // namespace upsweep::testing

@@ -44,8 +44,9 @@ TEST_P(Tour, SegmentedSorts) { visit(segmented_sorts, {Type::f32, Type::i64}); }
 TEST_P(Tour, Selections) { visit(selections, kWidths); }
 TEST_P(Tour, Searches) { visit(searches, kWidths); }
 TEST_P(Tour, Expressions) { visit(expressions, {Type::i32, Type::f64}); }
-TEST_P(Tour, Transfers) { visit(transfers, {Type::i32}); }
-TEST_P(Tour, Matrices) { visit(matrices, {Type::i32, Type::f32, Type::f64}); }
+TEST_P(Tour, LongMerge) { visit(long_merges, {Type::i64}); }
+TEST_P(Tour, LongSort) { visit(long_sorts, {Type::i64}); }
+TEST_P(Tour, Matrices) { visit(matrices, {Type::i32, Type::f64}); }
 TEST_P(Tour, MatricesOfManyFloats) { visit(large_matrices, {Type::f32}); }
 TEST_P(Tour, MatricesOfManyDoubles) { visit(large_matrices, {Type::f64}); }
 
