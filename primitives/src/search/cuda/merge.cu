@@ -23,12 +23,24 @@ struct Values {
   unsigned bytes;
 };
 
+/// As `first_failing`, but first among the multiples of `Step`.
+template <std::size_t Step, class Test>
+__device__ std::size_t first_failing_by_steps(std::size_t first, std::size_t end, Test test) {
+  const std::size_t steps = first_failing(ceil_div(first, Step), ceil_div(end, Step),
+                                          [&](std::size_t i) { return test(i * Step); });
+  return first_failing(std::max(first, steps > 0 ? ((steps - 1) * Step) + 1 : 0),
+                       std::min(end, steps * Step), test);
+}
+
 /// Its scattered reads want every multiprocessor, so its blocks are small.
 template <class Bits>
 __global__ void find_splits(MergePath<Bits> path, std::size_t tiles, std::size_t* splits) {
   const std::size_t tile = (std::size_t{blockIdx.x} * blockDim.x) + threadIdx.x;
   if (tile > tiles) return;
-  splits[tile] = path.split(std::min(tile * kTile<Bits>, path.first_length + path.second_length));
+  // Steps of a tile lead all threads to the same few elements of both inputs, which stay in cache.
+  splits[tile] = path.split(
+      std::min(tile * kTile<Bits>, path.first_length + path.second_length),
+      [](auto... arguments) { return first_failing_by_steps<kTile<Bits>>(arguments...); });
 }
 
 /// A tile's part of both inputs, as one array.
