@@ -10,8 +10,6 @@
 namespace upsweep::detail {
 namespace {
 
-/// A kernel takes 4 KiB of parameters.
-constexpr std::size_t kMaxArguments = 480;
 constexpr std::size_t kMaxInstructions = 1000;
 constexpr std::size_t kUsualInstructions = 16;
 

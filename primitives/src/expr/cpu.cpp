@@ -8,6 +8,7 @@
 
 #include "expr/arithmetic.hpp"
 #include "expr/program.hpp"
+#include "runtime/atomics.hpp"
 #include "runtime/threads.hpp"
 
 namespace upsweep::detail {
@@ -20,21 +21,6 @@ constexpr std::size_t kTaskLength = 128 * kBlockLength;
 struct alignas(64) Block {
   std::byte bytes[kBlockLength * sizeof(std::uint64_t)];
 };
-
-/// Returns whether it changed the element, or added to it.
-template <class T>
-bool combine_atomically(T& target, T value, Op op) {
-  const std::atomic_ref element(target);
-  if (op == Op::sum) {
-    element.fetch_add(value, std::memory_order_relaxed);
-    return true;
-  }
-  T seen = element.load(std::memory_order_relaxed);
-  while (op == Op::min ? value < seen : value > seen) {
-    if (element.compare_exchange_weak(seen, value, std::memory_order_relaxed)) return true;
-  }
-  return false;
-}
 
 /// Runs a program over one range of indices.
 class Task {

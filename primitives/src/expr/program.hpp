@@ -17,6 +17,9 @@ namespace upsweep::detail {
 using Slot = std::uint16_t;
 inline constexpr Slot kNoSlot = 0xffff;
 
+/// A kernel takes 4 KiB of parameters.
+inline constexpr std::size_t kMaxArguments = 480;
+
 /// The most elements that `tally` adds into.
 inline constexpr std::size_t kMaxTally = 8192;
 

@@ -1,12 +1,14 @@
-// Compiles each shape of program once, and launches it.
+// Compiles each shape of program once, and launches it. In a graph, neighbours share a launch.
 #include <algorithm>
 #include <array>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <shared_mutex>
 #include <type_traits>
 
 #include "expr/cuda/ptx.hpp"
+#include "expr/fusion.hpp"
 #include "runtime/cuda/cuda_queue.hpp"
 #include "runtime/cuda/status.hpp"
 
@@ -48,8 +50,10 @@ std::size_t blocks_for(const Gpu& gpu, const ExprProgram& program) {
   const std::size_t tiles = ceil_div(length, ptx::Tile::of(program).length());
   const std::size_t multiprocessors = gpu.multiprocessors;
   const Opcode last = program.last().opcode;
-  if (last == Opcode::reduce || last == Opcode::tally) {
-    return std::min({tiles, 4 * multiprocessors, std::size_t{MeetingPlace::kMaxBlocks}});
+  if (last == Opcode::tally) return std::min(tiles, 4 * multiprocessors);
+  if (last == Opcode::reduce) {
+    const bool streams = program.count == nullptr && tiles <= ptx::kMaxReducingBlocks;
+    return std::min({tiles, streams ? tiles : 4 * multiprocessors, ptx::kMaxReducingBlocks});
   }
   if (length <= multiprocessors * ptx::kThreads) return ceil_div(length, ptx::kThreads);
   // With a count, most blocks of a full grid might start only to find nothing to do.
@@ -58,29 +62,113 @@ std::size_t blocks_for(const Gpu& gpu, const ExprProgram& program) {
 
 std::uint64_t word_of(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
 
+/// A kernel and its arguments.
+class Launch {
+ public:
+  /// Going `backward` changes only the order of the blocks, and so no result.
+  Launch(CudaQueue& queue, const ExprProgram& program, bool backward) : queue_(queue) {
+    const Instruction& last = program.last();
+    words_[ptx::length_word] = program.length;
+    words_[ptx::count_word] = word_of(program.count);
+    words_[ptx::backward_word] = backward && program.count == nullptr ? 1 : 0;
+    words_[ptx::meeting_place_word] =
+        last.opcode == Opcode::reduce ? word_of(queue.meeting_place()) : 0;
+    words_[ptx::fault_slot_word] = reinterpret_cast<std::uintptr_t>(queue.fault(nullptr).slot);
+    std::ranges::transform(program.operation->messages, &words_[ptx::first_message_word],
+                           [](const std::string& text) { return word_of(text.c_str()); });
+    std::ranges::copy(program.arguments, &words_[ptx::first_argument_word]);
+    node_.func = kernel_for(program);
+    node_.gridDim = dim3(blocks_for(queue.gpu(), program));
+    node_.blockDim = dim3(ptx::kThreads);
+    if (last.opcode == Opcode::tally)
+      node_.sharedMemBytes = 4 * program.arguments[last.argument + 1];
+    node_.kernelParams = &parameter_;
+  }
+
+  Launch(const Launch&) = delete;
+  Launch& operator=(const Launch&) = delete;
+  ~Launch() = default;
+
+  void start() const {
+    check(cudaLaunchKernel(node_.func, node_.gridDim, node_.blockDim, node_.kernelParams,
+                           node_.sharedMemBytes, queue_.stream()),
+          "launching an expression");
+    queue_.count_launch();
+  }
+
+  void replace(cudaGraphNode_t node) const {
+    check(cudaGraphKernelNodeSetParams(node, &node_), "recording");
+  }
+
+ private:
+  CudaQueue& queue_;
+  std::array<std::uint64_t, ptx::first_argument_word + kMaxArguments> words_;
+  void* parameter_ = words_.data();
+  cudaKernelNodeParams node_{};
+};
+
+/// Where a capture has got to.
+struct GraphEnd {
+  unsigned long long capture = 0;
+  /// Null unless there is just one.
+  cudaGraphNode_t node = nullptr;
+
+  static GraphEnd of(const CudaQueue& queue) {
+    GraphEnd end;
+    cudaStreamCaptureStatus status{};
+    const cudaGraphNode_t* nodes = nullptr;
+    const cudaGraphEdgeData* edges = nullptr;
+    std::size_t count = 0;
+    check(cudaStreamGetCaptureInfo(queue.stream(), &status, &end.capture, nullptr, &nodes, &edges,
+                                   &count),
+          "recording");
+    if (status == cudaStreamCaptureStatusActive && count == 1) end.node = nodes[0];
+    return end;
+  }
+
+  bool operator==(const GraphEnd&) const = default;
+};
+
+/// The order of a reduction follows its tiles, so a fused one must keep them to keep its bits.
+bool keeps_order(const ExprProgram& program, const ExprProgram& fused) {
+  return program.last().opcode != Opcode::reduce ||
+         ptx::Tile::of(program).pack == ptx::Tile::of(fused).pack;
+}
+
+/// Joins the program to the graph's last node if it can. Else it goes the other way than that node,
+/// and so starts with what is still in the L2 cache; the kernels of other primitives go forward.
+void capture(CudaQueue& queue, const ExprProgram& program) {
+  struct Node {
+    GraphEnd place;
+    ExprProgram program;
+    bool backward;
+  };
+  thread_local std::optional<Node> last;
+
+  const GraphEnd end = GraphEnd::of(queue);
+  const bool follows = last && end.node != nullptr && last->place == end;
+  if (follows) {
+    std::optional<ExprProgram> fused = fuse(last->program, program);
+    if (fused && keeps_order(program, *fused)) {
+      Launch(queue, *fused, last->backward).replace(end.node);
+      last->program = *std::move(fused);
+      return;
+    }
+  }
+  const bool went_backward = follows && last->backward;
+  const bool backward = program.length > 1 ? !went_backward : went_backward;
+  Launch(queue, program, backward).start();
+  last = Node{GraphEnd::of(queue), program, backward};
+}
+
 }  // namespace
 
 void ProgramBackend::cuda(CudaQueue& queue, const ExprProgram& program) {
-  const Instruction& last = program.last();
-  const bool reduces = last.opcode == Opcode::reduce;
-  if (program.length == 0 && program.count == nullptr && !reduces) return;
-
-  std::vector<std::uint64_t> words(ptx::first_argument_word + program.arguments.size());
-  words[ptx::length_word] = program.length;
-  words[ptx::count_word] = word_of(program.count);
-  words[ptx::meeting_place_word] = reduces ? word_of(queue.meeting_place()) : 0;
-  words[ptx::fault_slot_word] = reinterpret_cast<std::uintptr_t>(queue.fault(nullptr).slot);
-  std::ranges::transform(program.operation->messages, &words[ptx::first_message_word],
-                         [](const std::string& text) { return word_of(text.c_str()); });
-  std::ranges::copy(program.arguments, words.begin() + ptx::first_argument_word);
-
-  const std::size_t shared_bytes =
-      last.opcode == Opcode::tally ? 4 * program.arguments[last.argument + 1] : 0;
-  void* parameter = words.data();
-  check(cudaLaunchKernel(kernel_for(program), blocks_for(queue.gpu(), program), ptx::kThreads,
-                         &parameter, shared_bytes, queue.stream()),
-        "launching an expression");
-  queue.count_launch();
+  const Opcode last = program.last().opcode;
+  if (program.length == 0 && program.count == nullptr && last != Opcode::reduce) return;
+  if (queue.is_capturing()) return capture(queue, program);
+  // What reads the stored values next will go forward, and so start with the latest of them.
+  Launch(queue, program, last == Opcode::store).start();
 }
 
 }  // namespace upsweep::detail

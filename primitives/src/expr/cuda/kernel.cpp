@@ -9,6 +9,7 @@ namespace upsweep::detail::ptx {
 namespace {
 
 constexpr unsigned kWarps = kThreads / 32;
+static_assert(kMaxReducingBlocks * sizeof(std::uint64_t) <= sizeof(MeetingPlace::results));
 
 void begin(Writer& out, const ExprProgram& program) {
   out(R"(.version 7.0
@@ -24,13 +25,10 @@ void begin(Writer& out, const ExprProgram& program) {
     ld.param.u64 %length, {};)",
       kKernelName, 8 * (first_argument_word + program.arguments.size()), kThreads,
       word(length_word));
-  if (program.count == nullptr) {
-    // Other kernels go forward. Going backward, this one starts with what they have just left in
-    // the L2 cache, and leaves there what they start with.
-    const bool backward = program.last().opcode == Opcode::store;
-    if (backward) out("not.b32 %block, %block; add.u32 %block, %block, %blocks;");
-    return;
-  }
+  out(R"(ld.param.u32 %word, {}; setp.ne.u32 %p, %word, 0;
+    @%p not.b32 %block, %block; @%p add.u32 %block, %block, %blocks;)",
+      word(backward_word));
+  if (program.count == nullptr) return;
   out(R"(ld.param.u64 %address, {0}; ld.u64 %first, [%address];
     setp.gt.u64 %fault{1}, %first, %length; selp.b64 %length, 0, %first, %fault{1};)",
       word(count_word), int{Operation::bad_count});
@@ -138,7 +136,7 @@ void end_reduction(Writer& out, const Instruction& step) {
   clear_total(out, step);
   out("mad.wide.u32 %address, %thread, 8, %start; .reg .{0} %identity; mov.{0} %identity, %total;",
       bits(step.type));
-  for (unsigned block = 0; block < MeetingPlace::kMaxBlocks; block += kThreads) {
+  for (unsigned block = 0; block < kMaxReducingBlocks; block += kThreads) {
     out(R"(add.u32 %word, %thread, {1}; setp.lt.u32 %p, %word, %blocks;
       mov.{0} %other, %identity; @%p ld.global.cg.{0} %other, [%address+{2}];)",
         bits(step.type), block, 8 * block);

@@ -13,6 +13,7 @@
 namespace upsweep::detail::ptx {
 
 inline constexpr unsigned kThreads = 256;
+inline constexpr std::size_t kMaxReducingBlocks = 2048;
 inline constexpr const char* kKernelName = "evaluate";
 
 /// The kernel's one parameter is an array of words: these, and then the program's arguments.
@@ -20,6 +21,8 @@ enum Word : std::uint8_t {
   length_word,
   /// The address of the count, or 0.
   count_word,
+  /// 1 if the blocks take their tiles from the last to the first, else 0.
+  backward_word,
   meeting_place_word,
   fault_slot_word,
   /// One for each Operation::Fault.
@@ -39,7 +42,7 @@ struct Tile {
 };
 
 /// The text of a kernel. Any grid of blocks with kThreads threads covers all elements; one that
-/// reduces has at most MeetingPlace::kMaxBlocks. A tally needs 4 bytes of shared memory per
+/// reduces has at most kMaxReducingBlocks. A tally needs 4 bytes of shared memory per
 /// element.
 std::string kernel(const ExprProgram& program);
 
