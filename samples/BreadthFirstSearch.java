@@ -28,26 +28,23 @@ public class BreadthFirstSearch {
     Device device = distances.device();
     try (Scope scope = device.scope()) {
       IntArray frontier = device.ints(distances.length());
-      IntArray edges = device.ints(targets.length());
-      LongArray frontierSize = device.copyOf(new long[] {1}); // Counts stay on the device.
-      LongArray edgeCount = device.longs(1);
+      LongArray size = device.copyOf(new long[] {1}); // Counts stay on the device.
       IntArray level = device.ints(1);
-      Expr vertex = frontier.first(frontierSize);
-      Expr neighbor = targets.at(edges.first(edgeCount));
+      Expr vertex = frontier.first(size);
 
       frontier.set(0, start);
       distances.assign(where(index().equalTo(start), Expr.of(0), UNREACHED));
-      Recording step =
+      Recording levels =
           device.record(
               () -> {
-                level.assign(level.plus(1));
-                device.ranges(offsets.at(vertex), offsets.at(vertex.plus(1)), edges, edgeCount);
-                device.relax(level, neighbor, distances, frontier, frontierSize);
+                for (int i = 1; i <= LEVELS_PER_LOOK; i++) {
+                  Expr next = level.plus(i);
+                  device.relaxNeighbors(next, vertex, offsets, targets, distances, frontier, size);
+                }
+                level.assign(level.plus(LEVELS_PER_LOOK));
               });
-      while (frontierSize.get(0) > 0) {
-        for (int i = 0; i < LEVELS_PER_LOOK; i++) {
-          step.replay();
-        }
+      while (size.get(0) > 0) {
+        levels.replay();
       }
     }
   }

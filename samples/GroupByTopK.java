@@ -1,10 +1,9 @@
 import io.upsweep.Device;
-import io.upsweep.Expr;
 import io.upsweep.FloatArray;
 import io.upsweep.IntArray;
 import io.upsweep.Op;
 import io.upsweep.Scope;
-import io.upsweep.Sort;
+import io.upsweep.TopK;
 import io.upsweep.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,14 +28,11 @@ public class GroupByTopK {
       long groups = device.runLengthEncode(keys, groupKeys, sizes);
       IntArray offsets = device.ints(groups + 1);
       device.inclusiveScan(sizes.slice(0, groups), offsets.slice(1, groups + 1), Op.SUM);
-      device.cached(Sort.of(Type.FLOAT).descending()).runByOffsets(values, offsets, values);
 
-      Expr group = Expr.index().dividedBy(K);
-      Expr rank = Expr.index().remainder(K);
-      Expr value = values.at(offsets.at(group).plus(rank));
-      largest
-          .slice(0, groups * K)
-          .assign(Expr.where(rank.lessThan(sizes.at(group)), value, Float.NaN));
+      FloatArray top = largest.slice(0, groups * K);
+      IntArray rows = device.ints(groups * K);
+      top.assign(Float.NaN);
+      device.cached(TopK.of(Type.FLOAT, K)).runByOffsets(values, offsets, top, rows);
       return groups;
     }
   }

@@ -25,8 +25,7 @@ public class SortMergeJoin {
       IntArray rightOrder = sortRows(right);
       IntArray from = device.ints(left.length());
       IntArray to = device.ints(left.length());
-      device.lowerBound(right, left, from);
-      device.upperBound(right, left, to);
+      device.equalRange(right, left, from, to);
 
       // Each pair first gets its place among the left keys, and its rank among their matches.
       long pairs = device.expand(to.minus(from), leftRows, rightRows);

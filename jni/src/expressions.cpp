@@ -166,6 +166,17 @@ UPSWEEP_JNI(void, NativeExpressions, relax)
   });
 }
 
+UPSWEEP_JNI(void, NativeExpressions, relaxNeighbors)
+(JNIEnv* env, jobject self, jlong device, jobject offsets, jobject targets, jobject table,
+ jobject lowered, jobject count) {
+  guarded(env, [&] {
+    const Decoded both(env, self);
+    relax_neighbors(unbox<Device>(device), both.first(), both.second(), span_of(env, offsets),
+                    span_of(env, targets), span_of(env, table), span_of(env, lowered),
+                    span_of(env, count));
+  });
+}
+
 UPSWEEP_JNI(void, NativeExpressions, ranges)
 (JNIEnv* env, jobject self, jlong device, jobject output, jobject total) {
   guarded(env, [&] {

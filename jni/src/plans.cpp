@@ -171,6 +171,15 @@ UPSWEEP_JNI(void, NativePlans, topK)
   run_plan<TopKPlan>(env, plan, keys, top_keys, indices);
 }
 
+UPSWEEP_JNI(void, NativePlans, topKByOffsets)
+(JNIEnv* env, jclass, jlong plan, jobject keys, jobject offsets, jobject top_keys,
+ jobject indices) {
+  guarded(env, [&] {
+    unbox<TopKPlan>(plan).run_by_offsets(span_of(env, keys), span_of(env, offsets),
+                                         span_of(env, top_keys), span_of(env, indices));
+  });
+}
+
 UPSWEEP_JNI(void, NativePlans, topKHeap)
 (JNIEnv* env, jclass, jlong plan, jarray keys, jarray indices) {
   find_heap_indices<TopKPlan>(env, plan, keys, indices);

@@ -14,6 +14,14 @@ UPSWEEP_JNI(void, NativeSearch, bounds)
   });
 }
 
+UPSWEEP_JNI(void, NativeSearch, equalRange)
+(JNIEnv* env, jclass, jlong device, jobject sorted, jobject keys, jobject from, jobject to) {
+  guarded(env, [&] {
+    equal_range(unbox<Device>(device), span_of(env, sorted), span_of(env, keys), span_of(env, from),
+                span_of(env, to));
+  });
+}
+
 UPSWEEP_JNI(void, NativeSearch, merge)
 (JNIEnv* env, jclass, jlong device, jobject first, jobject second, jobject merged) {
   guarded(env, [&] {

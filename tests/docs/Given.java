@@ -59,7 +59,7 @@ class Given {
   }
 
   static class JobsPage extends Given {
-    IntArray rows, ids, chosen, marks;
+    IntArray rows, ids, chosen, marks, frontier, distances, offsets, targets;
     FloatArray prices, table, scores, length;
     DoubleArray p, q, r, pq, rr;
   }

@@ -66,6 +66,11 @@ TEST_P(Search, BoundsMatchTheStandardLibrarys) {
         upper_bound(device, on_sorted, as(type, keys), on_upper);
         EXPECT_TRUE(same_bits(on_lower.read<std::int64_t>(), lower)) << name_of(type);
         EXPECT_TRUE(same_bits(on_upper.read<int>(), upper)) << name_of(type);
+        const Guarded from(device, Type::i64, key_count);
+        const Guarded to(device, Type::i32, key_count);
+        equal_range(device, on_sorted, as(type, keys), from, to);
+        EXPECT_TRUE(same_bits(from.read<std::int64_t>(), lower)) << name_of(type);
+        EXPECT_TRUE(same_bits(to.read<int>(), upper)) << name_of(type);
       }
     }
   }
@@ -172,8 +177,8 @@ TEST_P(Search, ExpandGivesOwnersAndRanks) {
   for (std::int64_t& count : mixed) count = std::abs(count);
   Longs sparse(1'200'000);
   sparse[5] = sparse[9000] = sparse[1'100'000] = 3;
-  for (const Longs& counts :
-       {Longs{}, Longs{0}, Longs{2, 0, 1}, Longs{2048, 700'000, 1}, mixed, sparse}) {
+  for (const Longs& counts : {Longs{}, Longs{0}, Longs{2, 0, 1}, Longs{2048, 700'000, 1},
+                              Longs(2048, 1), Longs(2049, 300), mixed, sparse}) {
     Longs owners;
     Longs ranks;
     for (std::size_t i = 0; i < counts.size(); ++i) {
@@ -234,6 +239,7 @@ TEST_P(Search, MisuseIsRefused) {
   EXPECT_THAT([&] { lower_bound(device, ints, floats, more); }, throws("keys: holds"));
   EXPECT_THAT([&] { lower_bound(device, ints, ints, floats); }, throws("indices: must be"));
   EXPECT_THAT([&] { upper_bound(device, ints, more, more); }, throws("indices: overlaps keys"));
+  EXPECT_THAT([&] { equal_range(device, ints, ints, more, more); }, throws("to: overlaps from"));
   EXPECT_THAT([&] { merge(device, ints, ints, more); }, throws("merged: has 4 elements, but 8"));
   EXPECT_THAT([&] { argmin(device, ints, more); }, throws("index: has 4 elements"));
   EXPECT_THAT([&] { expand(device, floats, ints, more, more); }, throws("counts: integers"));

@@ -165,6 +165,16 @@ Jobs selections(Type type) {
         },
         length));
   }
+  const Column bounds = column_of(Type::i32, offsets());
+  for (const std::size_t k : {3, 9, 33}) {
+    jobs.push_back(with_plan<TopKPlan>(
+        "top " + std::to_string(k) + " of segments", TopKConfig{type, k, false, index},
+        [=, data = keys(type)](Stage& s, const auto& plan) {
+          const std::size_t length = k * (bounds.length() - 1);
+          plan.run_by_offsets(s.input(data), s.input(bounds), s.output(type, length),
+                              s.output(index, length));
+        }));
+  }
   return jobs;
 }
 
@@ -178,6 +188,8 @@ Jobs searches(Type type) {
              const ConstSpan tags = s.input(values);
              lower_bound(s.device(), ascending, any, s.output(Type::i32, kLength));
              upper_bound(s.device(), ascending, ascending, s.output(Type::i64, kLength));
+             equal_range(s.device(), ascending, ascending, s.output(Type::i32, kLength),
+                         s.output(Type::i32, kLength));
              merge(s.device(), ascending, ascending, s.output(type, 2 * kLength));
              merge(s.device(), ascending, tags, ascending, tags, s.output(type, 2 * kLength),
                    s.output(tags.type, 2 * kLength));
@@ -203,6 +215,8 @@ Jobs long_sorts(Type type) {
 
 Jobs expressions(Type type) {
   const Column data = terms(type);
+  const Column bounds = column_of(Type::i32, offsets());
+  const Column zeros = column_of(Type::i32, Words(kLength));
   const auto evaluate = [=](Stage& s) {
     const Device& device = s.device();
     const ConstSpan x = s.input(data);
@@ -214,6 +228,11 @@ Jobs expressions(Type type) {
     histogram(device, x, -8, 8, s.output(Type::i32, 16));
     expand(device, Expr(x) > 0, s.output(Type::i32, kLength), s.output(Type::i32, kLength),
            s.output(Type::i64, 1));
+    // Every edge leads to vertex 0, so that the list has only one order.
+    const Span table = s.output(Type::i64, 1);
+    relax_neighbors(device, std::numeric_limits<std::int64_t>::min(),
+                    Expr::index().with_length(bounds.length() - 1), s.input(bounds), s.input(zeros),
+                    table, s.output(Type::i32, 1), s.output(Type::i64, 1));
     random_md5(device, 1, s.output(Type::i32, kLength));
   };
   const auto record = [=](Stage& s, const ScanPlan& plan) {

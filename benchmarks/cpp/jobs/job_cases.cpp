@@ -76,12 +76,13 @@ Result run_page_rank(Length n) {
                   .check = [&] { return close(ours, theirs, 1e-12); }});
 }
 
-Result run_search(const SparseMatrix& graph) {
+Result run_search(const SparseMatrix& graph,
+                  decltype(&search_by_edges) search = breadth_first_search) {
   const Csr csr = csr_of(graph);
   Array ours = poisoned(Type::i32, graph.rows(), 1);
   Array theirs = poisoned(Type::i32, graph.rows(), 2);
-  return measure({.ours = [&] { breadth_first_search(csr.offsets, csr.columns, ours); },
-                  .peers = {peer::breadth_first_search(csr, theirs)},
+  return measure({.ours = [&] { search(csr.offsets, csr.columns, ours); },
+                  .peers = peer::breadth_first_search(csr, theirs),
                   .check = [&] { return same_bits(ours, theirs); }});
 }
 
@@ -149,6 +150,8 @@ void add_cases() {
   add_job("PageRank, power law", 22, run_page_rank);
   add_job("BFS, power law", 22, [](Length n) { return run_search(power_law(n)); });
   add_job("BFS, grid", 20, [](Length n) { return run_search(grid(n, 2, false)); });
+  add_job("BFS by ranges and relax", 20,
+          [](Length n) { return run_search(power_law(n), search_by_edges); });
   add_job("group-by, 2^10 groups", 25,
           [](Length n) { return run_group_by(n, two_to(10), Expr::uniform(Type::i32, 1) & 1023); });
   add_job("group-by, skewed groups", 25,

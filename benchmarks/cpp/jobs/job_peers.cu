@@ -3,7 +3,6 @@
 #include <thrust/binary_search.h>
 #include <thrust/copy.h>
 #include <thrust/inner_product.h>
-#include <thrust/iterator/constant_iterator.h>
 #include <thrust/scan.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
@@ -13,6 +12,7 @@
 #include <memory>
 
 #include "jobs/thrust.cuh"
+#include "search/backend.hpp"
 #include "spmv/peer.hpp"
 
 namespace upsweep::bench {
@@ -35,6 +35,26 @@ int read(const int* element) { return gpu().to_vector<int>({element, 1})[0]; }
 __device__ int owner_of(int i, const int* ends, int runs) {
   return static_cast<int>(thrust::upper_bound(thrust::seq, ends, ends + runs, i) - ends);
 }
+
+/// A group's size and its largest values, as `reduce_by_key` adds them up.
+struct alignas(16) Summary {
+  int size;
+  float largest[kLargestPerGroup];
+
+  __host__ __device__ friend Summary operator+(const Summary& a, const Summary& b) {
+    const float* x = a.largest;
+    const float* y = b.largest;
+    return {a.size + b.size,
+            {fmaxf(x[0], y[0]), fmaxf(fminf(x[0], y[0]), fmaxf(x[1], y[1])),
+             fmaxf(fmaxf(x[2], y[2]), fmaxf(fminf(x[0], y[1]), fminf(x[1], y[0])))}};
+  }
+};
+
+struct Summarize {
+  __host__ __device__ Summary operator()(float value) const {
+    return {1, {value, -INFINITY, -INFINITY}};
+  }
+};
 
 /// Runs `job(multiply)` with each of cuSPARSE's ways to compute y = A x.
 template <class Job>
@@ -115,39 +135,48 @@ std::vector<Peer> page_rank(Csr& incoming, ConstSpan link_counts, Span rank_span
   });
 }
 
-Peer breadth_first_search(const Csr& graph, Span distance_span) {
+std::vector<Peer> breadth_first_search(const Csr& graph, Span distance_span) {
   const auto work = std::make_shared<Workspace>();
   const int* offsets = graph.offsets.span().as<int>();
   const int* targets = graph.columns.span().as<int>();
   const std::size_t n = distance_span.length;
   int* distances = distance_span.as<int>();
-  int* frontier = work->take<int>(n);
+  int* frontiers = work->take<int>(2 * n);
   int* ends = work->take<int>(n);
   int* claimed = work->take<int>(graph.columns.length());
-  const auto degrees = thrust::make_transform_iterator(
-      frontier, cuda::proclaim_return_type<int>(
-                    [=] __device__(int vertex) { return offsets[vertex + 1] - offsets[vertex]; }));
-  return {"Thrust", [=] {
-            thrust::for_each_n(policy(), from_zero(), n, [=] __device__(int i) {
-              distances[i] = i == 0 ? 0 : kUnreached;
-              if (i == 0) frontier[0] = 0;
-            });
-            for (int level = 1, size = 1; size > 0; ++level) {
-              thrust::inclusive_scan(work->cache.policy(), degrees, degrees + size, ends);
-              const int edges = read(ends + size - 1);
-              thrust::for_each_n(policy(), from_zero(), edges, [=] __device__(int i) {
-                const int owner = owner_of(i, ends, size);
-                const int to = targets[offsets[frontier[owner] + 1] - (ends[owner] - i)];
-                const bool first =
-                    distances[to] > level && atomicMin(distances + to, level) > level;
-                claimed[i] = first ? to : -1;
-              });
-              size = static_cast<int>(thrust::copy_if(work->cache.policy(), claimed,
-                                                      claimed + edges, frontier,
-                                                      [] __device__(int to) { return to >= 0; }) -
-                                      frontier);
-            }
-          }};
+  int* sizes = work->take<int>(2);
+  const auto search = [=](bool appends) {
+    thrust::for_each_n(policy(), from_zero(), n, [=] __device__(int i) {
+      distances[i] = i == 0 ? 0 : kUnreached;
+      if (i == 0) frontiers[0] = sizes[1] = 0;
+    });
+    int* frontier = frontiers;
+    int* next = frontiers + n;
+    for (int level = 1, size = 1; size > 0; ++level, std::swap(frontier, next)) {
+      const auto degrees = thrust::make_transform_iterator(
+          frontier, cuda::proclaim_return_type<int>([=] __device__(int vertex) {
+            return offsets[vertex + 1] - offsets[vertex];
+          }));
+      thrust::inclusive_scan(work->cache.policy(), degrees, degrees + size, ends);
+      const int edges = read(ends + size - 1);
+      if (edges == 0) return;
+      thrust::for_each_n(policy(), from_zero(), edges, [=] __device__(int i) {
+        const int owner = owner_of(i, ends, size);
+        const int to = targets[offsets[frontier[owner] + 1] - (ends[owner] - i)];
+        const bool first = distances[to] > level && atomicMin(distances + to, level) > level;
+        if (!appends) claimed[i] = first ? to : -1;
+        if (appends && first) next[atomicAdd(sizes + (level % 2), 1)] = to;
+        if (appends && i == 0) sizes[1 - (level % 2)] = 0;
+      });
+      size =
+          appends
+              ? read(sizes + (level % 2))
+              : static_cast<int>(thrust::copy_if(work->cache.policy(), claimed, claimed + edges,
+                                                 next, [] __device__(int to) { return to >= 0; }) -
+                                 next);
+    }
+  };
+  return {{"Thrust, copy_if", [=] { search(false); }}, {"Thrust, atomics", [=] { search(true); }}};
 }
 
 Peer group_by(Span key_span, Span value_span, Span group_keys, Span size_span, Span largest_span) {
@@ -157,23 +186,24 @@ Peer group_by(Span key_span, Span value_span, Span group_keys, Span size_span, S
   float* values = value_span.as<float>();
   int* sizes = size_span.as<int>();
   float* largest = largest_span.as<float>();
-  int* ends = work->take<int>(size_span.length);
+  auto* summaries =
+      reinterpret_cast<Summary*>(work->take<char>(size_span.length * sizeof(Summary)));
   return {"Thrust", [=] {
             const auto cached = work->cache.policy();
-            thrust::sort_by_key(cached, values, values + n, keys);
-            thrust::stable_sort_by_key(cached, keys, keys + n, values);
+            thrust::sort_by_key(cached, keys, keys + n, values);
             const auto groups =
-                thrust::reduce_by_key(cached, keys, keys + n, thrust::make_constant_iterator(1),
-                                      group_keys.as<int>(), sizes)
+                thrust::reduce_by_key(cached, keys, keys + n,
+                                      thrust::make_transform_iterator(values, Summarize{}),
+                                      group_keys.as<int>(), summaries)
                     .second -
-                sizes;
-            thrust::inclusive_scan(cached, sizes, sizes + groups, ends);
-            thrust::for_each_n(
-                policy(), from_zero(), groups * kLargestPerGroup, [=] __device__(int i) {
-                  const int group = i / kLargestPerGroup;
-                  const int rank = i % kLargestPerGroup;
-                  largest[i] = rank < sizes[group] ? values[ends[group] - 1 - rank] : NAN;
-                });
+                summaries;
+            thrust::for_each_n(policy(), from_zero(), groups * kLargestPerGroup,
+                               [=] __device__(int i) {
+                                 const Summary& group = summaries[i / kLargestPerGroup];
+                                 const int rank = i % kLargestPerGroup;
+                                 largest[i] = rank < group.size ? group.largest[rank] : NAN;
+                                 if (rank == 0) sizes[i / kLargestPerGroup] = group.size;
+                               });
           }};
 }
 
@@ -199,8 +229,13 @@ Peer join(Span left_span, Span right_span, Span left_row_span, Span right_row_sp
             thrust::sequence(cached, right_order, right_order + m);
             thrust::stable_sort_by_key(cached, left, left + n, left_order);
             thrust::stable_sort_by_key(cached, right, right + m, right_order);
-            thrust::lower_bound(cached, right, right + m, left, left + n, from);
-            thrust::upper_bound(cached, right, right + m, left, left + n, to);
+            thrust::for_each_n(policy(), from_zero(), n, [=] __device__(int i) {
+              const std::int64_t key = left[i];
+              const auto* first = thrust::lower_bound(thrust::seq, right, right + m, key);
+              from[i] = static_cast<int>(first - right);
+              to[i] =
+                  detail::first_failing_nearby(from[i], m, [&](int k) { return right[k] == key; });
+            });
             thrust::inclusive_scan(cached, matches, matches + n, ends);
             thrust::for_each_n(policy(), from_zero(), read(ends + n - 1), [=] __device__(int i) {
               const int place = owner_of(i, ends, n);

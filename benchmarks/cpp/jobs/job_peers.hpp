@@ -22,7 +22,9 @@ std::vector<Peer> conjugate_gradient(Csr& a, ConstSpan diagonal, ConstSpan b_spa
                                      int steps);
 std::vector<Peer> page_rank(Csr& incoming, ConstSpan link_counts, Span rank_span, int steps);
 
-Peer breadth_first_search(const Csr& graph, Span distance_span);
+/// One compacts the next frontier, and one appends to it atomically.
+std::vector<Peer> breadth_first_search(const Csr& graph, Span distance_span);
+
 Peer group_by(Span key_span, Span value_span, Span group_keys, Span size_span, Span largest_span);
 Peer join(Span left_span, Span right_span, Span left_row_span, Span right_row_span);
 

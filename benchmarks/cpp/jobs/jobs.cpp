@@ -8,6 +8,8 @@
 namespace upsweep::bench {
 namespace {
 
+constexpr int kLevelsPerLook = 8;
+
 Array doubles(std::size_t length) { return gpu().zeros(Type::f64, length); }
 Array ints(std::size_t length) { return gpu().zeros(Type::i32, length); }
 Array count() { return gpu().zeros(Type::i64, 1); }
@@ -66,22 +68,33 @@ void page_rank(const SparseMatrix& incoming, ConstSpan link_counts, Span ranks, 
 }
 
 void breadth_first_search(ConstSpan offsets, ConstSpan targets, Span distances) {
+  Array frontier = ints(distances.length);
+  Array frontier_size = evaluate(Type::i64, 1, 1);
+  const Expr vertex = Expr(frontier).first(frontier_size);
+  Array level = ints(1);
+  assign(gpu(), Expr::where(Expr::index(), kUnreached, 0), distances);
+  const Recording levels(gpu(), [&] {
+    for (int i = 1; i <= kLevelsPerLook; ++i) {
+      relax_neighbors(gpu(), Expr(level) + i, vertex, offsets, targets, distances, frontier,
+                      frontier_size);
+    }
+    assign(gpu(), Expr(level) + kLevelsPerLook, level);
+  });
+  while (read(frontier_size) > 0) levels.replay();
+}
+
+void search_by_edges(ConstSpan offsets, ConstSpan targets, Span distances) {
   const CompactPlan plan(gpu(), {}, targets.length);
   Array frontier = ints(distances.length);
-  Array edges = ints(targets.length);
+  Array edges = gpu().allocate(Type::i32, targets.length);
   Array frontier_size = evaluate(Type::i64, 1, 1);
   Array edge_count = count();
-  Array level = ints(1);
   const Expr vertex = Expr(frontier).first(frontier_size);
   const Expr neighbor = Expr::at(targets, Expr(edges).first(edge_count));
   assign(gpu(), Expr::where(Expr::index(), kUnreached, 0), distances);
-  const Recording step(gpu(), [&] {
-    assign(gpu(), Expr(level) + 1, level);
+  for (int level = 1; read(frontier_size) > 0; ++level) {
     ranges(gpu(), Expr::at(offsets, vertex), Expr::at(offsets, vertex + 1), edges, edge_count);
     relax(plan, level, neighbor, distances, frontier, frontier_size);
-  });
-  while (read(frontier_size) > 0) {
-    for (int i = 0; i < 8; ++i) step.replay();
   }
 }
 
@@ -92,13 +105,11 @@ void group_by(Span keys, Span values, Span group_keys, Span sizes, Span largest)
   const std::size_t groups = read(group_count);
   Array offsets = ints(groups + 1);
   ScanPlan(gpu(), {}, groups).run(sizes.slice(0, groups), offsets.span().slice(1, groups + 1));
-  SortPlan(gpu(), {.key_type = Type::f32, .descending = true}, keys.length)
-      .run_by_offsets(values, offsets, values);
-  const Expr group = Expr::index() / kLargestPerGroup;
-  const Expr rank = Expr::index() % kLargestPerGroup;
-  const Expr value = Expr::at(values, Expr::at(offsets, group) + rank);
-  assign(gpu(), Expr::where(rank < Expr::at(sizes, group), value, NAN),
-         largest.slice(0, groups * kLargestPerGroup));
+  const Span top = largest.slice(0, groups * kLargestPerGroup);
+  Array rows = ints(top.length);
+  assign(gpu(), NAN, top);
+  TopKPlan(gpu(), {.key_type = Type::f32, .k = kLargestPerGroup}, 0)
+      .run_by_offsets(values, offsets, top, rows);
 }
 
 void join(Span left, Span right, Span left_rows, Span right_rows) {
@@ -106,8 +117,7 @@ void join(Span left, Span right, Span left_rows, Span right_rows) {
   const Array right_order = sort_rows(right);
   Array from = ints(left.length);
   Array to = ints(left.length);
-  lower_bound(gpu(), right, left, from);
-  upper_bound(gpu(), right, left, to);
+  equal_range(gpu(), right, left, from, to);
   Array pair_count = count();
   expand(gpu(), Expr(to) - from, left_rows, right_rows, pair_count);
   const std::size_t pairs = read(pair_count);

@@ -66,6 +66,22 @@ Result run_bounds(Length n, const Array& keys, bool upper) {
       std::bind_front(upper ? peer::upper_bound : peer::lower_bound, sorted.span(), keys.span()));
 }
 
+Result run_equal_range(Length n) {
+  const Array sorted = sorted_ints(n, 1);
+  const Array keys = sorted_ints(n, 2);
+  return compare(
+      Type::i32, 2 * n, 8 * n,
+      [&](Span both) { equal_range(gpu(), sorted, keys, both.slice(0, n), both.slice(n, 2 * n)); },
+      [&](Span both) {
+        return Peer{"Thrust bounds",
+                    [lower = peer::lower_bound(sorted, keys, both.slice(0, n)),
+                     upper = peer::upper_bound(sorted, keys, both.slice(n, 2 * n))] {
+                      lower.run();
+                      upper.run();
+                    }};
+      });
+}
+
 Result run_merge(Length n, bool pairs) {
   const Array a = sorted_ints(n / 2, 1);
   const Array b = sorted_ints(n / 2, 2);
@@ -187,6 +203,7 @@ void add_cases() {
   });
   add_sizes("upper bound, sorted keys",
             [](Length n) { return run_bounds(n, sorted_ints(n, 2), true); });
+  add_sizes("equal range, sorted keys", run_equal_range);
   add_sizes("merge int", [](Length n) { return run_merge(n, false); });
   add_sizes("merge int pairs", [](Length n) { return run_merge(n, true); });
   add_sizes("expand, mean 8,", run_expand);

@@ -1,4 +1,5 @@
-// From counts to one element for each thing counted: the inverse of a run-length encoding.
+// From counts to one element for each thing counted: the inverse of a run-length encoding, and the
+// step from vertices to their edges.
 #pragma once
 
 #include "upsweep/expr.hpp"
@@ -18,5 +19,13 @@ UPSWEEP_API void expand(const Device& device, const Expr& counts, Span owners, S
 /// in `expand`, with `to - from` for the counts.
 UPSWEEP_API void ranges(const Device& device, const Expr& from, const Expr& to, Span output,
                         Span total);
+
+/// `relax` along the edges of a graph in CSR form, which it reads once and never lists: lowers
+/// `table[targets[e]]` to `values[i]`, for each `e` from `offsets[vertices[i]]` up to
+/// `offsets[vertices[i] + 1]`. The expressions are evaluated first, so they may read any of the
+/// outputs. `targets` and `lowered` hold 4- or 8-byte integers.
+UPSWEEP_API void relax_neighbors(const Device& device, const Expr& values, const Expr& vertices,
+                                 ConstSpan offsets, ConstSpan targets, Span table, Span lowered,
+                                 Span count);
 
 }  // namespace upsweep

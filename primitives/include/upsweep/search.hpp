@@ -13,6 +13,10 @@ UPSWEEP_API void lower_bound(const Device& device, ConstSpan sorted, ConstSpan k
 /// As `lower_bound`, but equal elements count too.
 UPSWEEP_API void upper_bound(const Device& device, ConstSpan sorted, ConstSpan keys, Span indices);
 
+/// `lower_bound` and `upper_bound` in one pass: a key's equals are those from `from` up to `to`.
+UPSWEEP_API void equal_range(const Device& device, ConstSpan sorted, ConstSpan keys, Span from,
+                             Span to);
+
 /// Merges two ascending arrays. Among equal keys, those of `first` come first. An input that does
 /// not ascend is BadIndex.
 UPSWEEP_API void merge(const Device& device, ConstSpan first, ConstSpan second, Span merged);

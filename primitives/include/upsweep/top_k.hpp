@@ -21,12 +21,18 @@ struct TopKConfig {
   Type index_type = Type::i32;
 };
 
-/// A run takes at least `k` keys. Each output has `k` elements, and overlaps nothing.
+/// An output overlaps nothing.
 class UPSWEEP_API TopKPlan : public Plan<TopKConfig, detail::TopK> {
  public:
   TopKPlan(const Device& device, const TopKConfig& config, std::size_t capacity);
 
+  /// Takes at least `k` keys. Each output has `k` elements.
   void run(ConstSpan keys, Span top_keys, Span indices) const;
+
+  /// Selects from each segment, as `SortPlan::run_by_offsets` has them. The outputs have `k`
+  /// elements for each. Where a segment has too few keys, the top keys stay as they were and the
+  /// indices are -1. Indices count from the start of `keys`.
+  void run_by_offsets(ConstSpan keys, ConstSpan offsets, Span top_keys, Span indices) const;
 
   /// Selects from host data, and waits for the result.
   void run(const HostArray& keys, const HostArray& indices) const;

@@ -11,11 +11,16 @@ inline void check_index_type(std::string_view name, Type type) {
           type);
 }
 
+/// How many elements an index of `type` can tell apart.
+constexpr std::size_t indices_in(Type type) {
+  return std::size_t{1} << (size_of(type) == 8 ? 63 : is_unsigned(type) ? 32 : 31);
+}
+
 /// Checks that `type` has a value for every number below `end`.
 inline void check_index_range(std::string_view name, Type type, std::size_t end) {
   check_index_type(name, type);
-  require(size_of(type) == 8 || end <= std::size_t{1} << (is_unsigned(type) ? 32 : 31), name, ": ",
-          type, " cannot hold ", end - 1, "; 8-byte integers can");
+  require(end <= indices_in(type), name, ": ", type, " cannot hold ", end - 1,
+          "; 8-byte integers can");
 }
 
 /// For an output that must hold any number below `end`.

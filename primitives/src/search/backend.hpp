@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 
 #include "runtime/backend.hpp"
 #include "runtime/dispatch.hpp"
@@ -12,11 +13,27 @@
 namespace upsweep::detail {
 
 /// There is at least one key.
-struct BoundBackend {
-  static void cpu(Queue& queue, ConstSpan sorted, ConstSpan keys, bool upper, IndexWriter indices);
-  static void cuda(CudaQueue& queue, ConstSpan sorted, ConstSpan keys, bool upper,
-                   IndexWriter indices);
+struct BoundJob {
+  ConstSpan sorted;
+  ConstSpan keys;
+  bool upper;
+  IndexWriter indices;
+  /// Takes the upper bounds, beside the lower ones.
+  std::optional<IndexWriter> ends;
 };
+
+struct BoundBackend {
+  static void cpu(Queue& queue, const BoundJob& job);
+  static void cuda(CudaQueue& queue, const BoundJob& job);
+};
+
+/// As `first_failing`, in time that grows only with the result's distance from `first`.
+template <class Index, class Test>
+UPSWEEP_HOST_DEVICE Index first_failing_nearby(Index first, Index end, Test test) {
+  Index step = 1;
+  for (; step <= end - first && test(first + step - 1); step *= 2) first += step;
+  return first_failing(first, std::min(end, first + step - 1), test);
+}
 
 /// There is at least one key. Without values, their spans are empty.
 struct MergeJob {

@@ -10,16 +10,20 @@ using namespace detail;
 
 namespace {
 
-void find_bounds(Call& call, Queue& queue, ConstSpan sorted, ConstSpan keys, bool upper,
-                 Span indices) {
+IndexWriter checked_bounds(Call& call, ConstSpan sorted, ConstSpan keys, std::string_view name,
+                           Span indices) {
   call.reads("sorted", sorted);
   call.reads("keys", keys);
   check_type("keys", keys.type, sorted.type);
-  check_index_output(call, "indices", indices, sorted.length + 1);
-  check_length("indices", indices.length, keys.length);
-  check_disjoint("indices", indices, "sorted", sorted);
-  check_disjoint("indices", indices, "keys", keys);
-  if (keys.length > 0) on_backend<BoundBackend>(queue, sorted, keys, upper, IndexWriter(indices));
+  check_index_output(call, name, indices, sorted.length + 1);
+  check_length(name, indices.length, keys.length);
+  check_disjoint(name, indices, "sorted", sorted);
+  check_disjoint(name, indices, "keys", keys);
+  return IndexWriter(indices);
+}
+
+void find_bounds(const Device& device, const BoundJob& job) {
+  if (job.keys.length > 0) on_backend<BoundBackend>(device.queue(), job);
 }
 
 void check_merge(Call& call, const MergeJob& job) {
@@ -52,12 +56,22 @@ void find_extreme(Call& call, const Device& device, ConstSpan input, Op op, Span
 
 void lower_bound(const Device& device, ConstSpan sorted, ConstSpan keys, Span indices) {
   Call call(device, [=] { lower_bound(device, sorted, keys, indices); });
-  find_bounds(call, device.queue(), sorted, keys, false, indices);
+  find_bounds(device,
+              {sorted, keys, false, checked_bounds(call, sorted, keys, "indices", indices), {}});
 }
 
 void upper_bound(const Device& device, ConstSpan sorted, ConstSpan keys, Span indices) {
   Call call(device, [=] { upper_bound(device, sorted, keys, indices); });
-  find_bounds(call, device.queue(), sorted, keys, true, indices);
+  find_bounds(device,
+              {sorted, keys, true, checked_bounds(call, sorted, keys, "indices", indices), {}});
+}
+
+void equal_range(const Device& device, ConstSpan sorted, ConstSpan keys, Span from, Span to) {
+  Call call(device, [=] { equal_range(device, sorted, keys, from, to); });
+  const BoundJob job{sorted, keys, false, checked_bounds(call, sorted, keys, "from", from),
+                     checked_bounds(call, sorted, keys, "to", to)};
+  check_disjoint("to", to, "from", from);
+  find_bounds(device, job);
 }
 
 void merge(const Device& device, ConstSpan first, ConstSpan second, Span merged) {

@@ -17,15 +17,16 @@ constexpr std::size_t kKeysPerRange = 2048;
 constexpr std::size_t kSideBySide = 16;
 
 template <class Bits>
-void find_bounds(ConstSpan sorted_span, ConstSpan key_span, bool upper, IndexWriter indices) {
-  const auto order = KeyOrder<Bits>::of(sorted_span.type, false);
-  const Bits* sorted = sorted_span.as<Bits>();
-  const Bits* keys = key_span.as<Bits>();
+void find_bounds(const BoundJob& job) {
+  const bool upper = job.upper;
+  const auto order = KeyOrder<Bits>::of(job.sorted.type, false);
+  const Bits* sorted = job.sorted.as<Bits>();
+  const Bits* keys = job.keys.as<Bits>();
   const auto precedes = [&](std::size_t i, Bits code) {
     const Bits element = order.encode(sorted[i]);
     return (element < code) | (upper & (element == code));
   };
-  parallel_ranges(key_span.length, kKeysPerRange, [&](std::size_t begin, std::size_t end) {
+  parallel_ranges(job.keys.length, kKeysPerRange, [&](std::size_t begin, std::size_t end) {
     std::array<Bits, kKeysPerRange> codes{};
     Bits lowest = std::numeric_limits<Bits>::max();
     Bits highest = 0;
@@ -34,10 +35,10 @@ void find_bounds(ConstSpan sorted_span, ConstSpan key_span, bool upper, IndexWri
       lowest = std::min(lowest, codes[i - begin]);
       highest = std::max(highest, codes[i - begin]);
     }
-    const std::size_t from = first_failing(std::size_t{0}, sorted_span.length,
+    const std::size_t from = first_failing(std::size_t{0}, job.sorted.length,
                                            [&](std::size_t i) { return precedes(i, lowest); });
-    const std::size_t to = first_failing(from, sorted_span.length,
-                                         [&](std::size_t i) { return precedes(i, highest); });
+    const std::size_t to =
+        first_failing(from, job.sorted.length, [&](std::size_t i) { return precedes(i, highest); });
     for (std::size_t first = begin; first < end; first += kSideBySide) {
       std::array<std::size_t, kSideBySide> found;
       found.fill(from);
@@ -47,7 +48,11 @@ void find_bounds(ConstSpan sorted_span, ConstSpan key_span, bool upper, IndexWri
         }
       }
       for (std::size_t k = 0; k < std::min(kSideBySide, end - first); ++k) {
-        indices.set(first + k, found[k]);
+        job.indices.set(first + k, found[k]);
+        if (!job.ends) continue;
+        job.ends->set(first + k, first_failing_nearby(found[k], job.sorted.length, [&](auto i) {
+                        return sorted[i] == keys[first + k];
+                      }));
       }
     }
   });
@@ -89,9 +94,8 @@ Candidate best_of(const Bits* input, std::size_t begin, std::size_t end, Merit<B
 
 }  // namespace
 
-void BoundBackend::cpu(Queue& /*queue*/, ConstSpan sorted, ConstSpan keys, bool upper,
-                       IndexWriter indices) {
-  with_bits(sorted.type, [&]<class Bits>() { find_bounds<Bits>(sorted, keys, upper, indices); });
+void BoundBackend::cpu(Queue& /*queue*/, const BoundJob& job) {
+  with_bits(job.sorted.type, [&]<class Bits>() { find_bounds<Bits>(job); });
 }
 
 void MergeBackend::cpu(Queue& /*queue*/, const MergeJob& job) {

@@ -1,9 +1,12 @@
 #include "upsweep/top_k.hpp"
 
 #include "runtime/call.hpp"
+#include "runtime/offsets.hpp"
 #include "runtime/scratch.hpp"
 #include "select/backend.hpp"
 #include "select/indices.hpp"
+#include "select/segments.hpp"
+#include "upsweep/expr.hpp"
 
 namespace upsweep {
 namespace detail {
@@ -43,7 +46,47 @@ class TopK {
     device.download(staged, indices);
   }
 
+  void run_by_offsets(const Device& device, ConstSpan keys, ConstSpan offsets, Span top_keys,
+                      Span indices) {
+    if (config_.k > SegmentTopK::kMaxK || keys.length > SegmentTopK::kMaxKeys) {
+      return sort_segments(device, keys, offsets, top_keys, indices);
+    }
+    on_backend<SegmentTopK>(device.queue(), SegmentTopK{.keys = keys,
+                                                        .offsets = offsets,
+                                                        .k = static_cast<unsigned>(config_.k),
+                                                        .smallest = config_.smallest,
+                                                        .top_keys = top_keys.data,
+                                                        .indices = IndexWriter(indices)});
+  }
+
  private:
+  /// Expressions take no `u64`, and here only move bits.
+  template <class AnySpan>
+  static AnySpan movable(AnySpan span) {
+    if (span.type == Type::u64) span.type = Type::i64;
+    return span;
+  }
+
+  void sort_segments(const Device& device, ConstSpan keys, ConstSpan offsets, Span top_keys,
+                     Span indices) {
+    staged_keys_.reserve(keys.bytes());
+    staged_indices_.reserve(keys.length * size_of(indices.type));
+    sort_->reserve(keys.length);
+    const Span sorted(staged_keys_.data(), keys.length, keys.type);
+    const Span order(staged_indices_.data(), keys.length, indices.type);
+    if (keys.length > 0) on_backend<Enumerate>(device.queue(), order);
+    sort_->sort_segments({keys.data, order.data, sorted.data, order.data, keys.length}, offsets);
+
+    const auto k = static_cast<std::int64_t>(config_.k);
+    const Expr segment = Expr::index() / k;
+    const Expr place = Expr::at(movable(offsets), segment) + (Expr::index() % k);
+    const Expr filled = (place >= 0) & (place < Expr::at(movable(offsets), segment + 1)) &
+                        (place < static_cast<std::int64_t>(keys.length));
+    assign(device, Expr::where(filled, Expr::at(movable(sorted), place), movable(top_keys)),
+           movable(top_keys));
+    assign(device, Expr::where(filled, Expr::at(movable(order), place), -1), movable(indices));
+  }
+
   void sort(Span keys, Span indices) {
     if (config_.k > 1) sort_->sort({keys.data, indices.data, keys.data, indices.data, config_.k});
   }
@@ -70,6 +113,15 @@ void check_arrays(const TopKConfig& config, Type key_type, std::size_t length, T
   check_index_range("indices", config.index_type, length);
 }
 
+void check_spans(Call& call, ConstSpan keys, Span top_keys, Span indices) {
+  call.reads("keys", keys);
+  call.writes("top keys", top_keys);
+  call.writes("indices", indices);
+  check_disjoint("top keys", top_keys, "keys", keys);
+  check_disjoint("indices", indices, "keys", keys);
+  check_disjoint("indices", indices, "top keys", top_keys);
+}
+
 }  // namespace
 
 TopKPlan::TopKPlan(const Device& device, const TopKConfig& config, std::size_t capacity)
@@ -83,17 +135,29 @@ TopKPlan::TopKPlan(const Device& device, const TopKConfig& config, std::size_t c
 
 void TopKPlan::run(ConstSpan keys, Span top_keys, Span indices) const {
   Call call(device_, [=, *this] { run(keys, top_keys, indices); });
-  call.reads("keys", keys);
-  call.writes("top keys", top_keys);
-  call.writes("indices", indices);
+  check_spans(call, keys, top_keys, indices);
   check_arrays(config_, keys.type, keys.length, indices.type, indices.length);
   check_shape("top keys", top_keys, keys.type, config_.k);
-  check_disjoint("top keys", top_keys, "keys", keys);
-  check_disjoint("indices", indices, "keys", keys);
-  check_disjoint("indices", indices, "top keys", top_keys);
   if (config_.k == 0) return;
   backend_->reserve(keys.length);
   backend_->run(keys, top_keys, indices);
+}
+
+void TopKPlan::run_by_offsets(ConstSpan keys, ConstSpan offsets, Span top_keys,
+                              Span indices) const {
+  Call call(device_, [=, *this] { run_by_offsets(keys, offsets, top_keys, indices); });
+  check_spans(call, keys, top_keys, indices);
+  check_offsets(call, offsets);
+  check_type("keys", keys.type, config_.key_type);
+  check_index_range("indices", config_.index_type, keys.length);
+  const std::size_t segments = offsets.length - 1;
+  require(segments == 0 || config_.k <= kMaxLength / segments, "k: no array has ", config_.k,
+          " elements for each of ", segments, " segments");
+  check_shape("top keys", top_keys, keys.type, segments * config_.k);
+  check_shape("indices", indices, config_.index_type, segments * config_.k);
+  check_disjoint("top keys", top_keys, "offsets", offsets);
+  check_disjoint("indices", indices, "offsets", offsets);
+  if (config_.k > 0) backend_->run_by_offsets(device_, keys, offsets, top_keys, indices);
 }
 
 void TopKPlan::run(const HostArray& keys, const HostArray& indices) const {

@@ -68,11 +68,12 @@ __device__ Extent<std::size_t> range_for(KeyOrder<Bits> order, const Bits* sorte
   return {ends[0], std::max(ends[0], ends[1])};
 }
 
-/// Finds the first element whose code is at least the key's, plus `upper`.
-template <class Bits>
-__global__ void __launch_bounds__(kThreads)
+/// Finds the first element whose code is at least the key's, plus `upper`; and for `ends`, the
+/// first after that one which differs from the key.
+template <class Bits, bool Ends>
+__global__ void __launch_bounds__(kThreads, Ends ? 4 : 0)
     find_bounds(KeyOrder<Bits> order, const Bits* sorted, std::size_t length, const Bits* keys,
-                std::size_t key_count, bool upper, IndexWriter indices) {
+                std::size_t key_count, bool upper, IndexWriter indices, IndexWriter ends) {
   __shared__ Bits cache[kCached];
 
   // An upper bound is the next code's lower bound. The highest code has no next, and is mended
@@ -92,11 +93,24 @@ __global__ void __launch_bounds__(kThreads)
   std::size_t from = range.lowest;
   std::size_t to = range.highest;
 
-  const auto write = [&](const auto& found) {
+  const auto write = [&](const auto& found, [[maybe_unused]] unsigned cached) {
 #pragma unroll
     for (unsigned k = 0; k < kKeys; ++k) {
       const std::size_t i = first + (k * kThreads);
       if (i < key_count) indices.set(i, (beyond >> k & 1) != 0 ? length : from + found[k]);
+      if constexpr (Ends) {
+        std::size_t end = found[k];
+        if (end < cached) {
+          end = first_failing_nearby<unsigned>(end, cached,
+                                               [&](auto j) { return cache[j] == codes[k]; });
+        }
+        if (end >= cached) {  // the key's equals may go on beyond the range
+          end = first_failing_nearby(end, length - from, [&](auto j) {
+            return order.encode(sorted[from + j]) == codes[k];
+          });
+        }
+        if (i < key_count) ends.set(i, from + end);
+      }
     }
   };
   if (to - from <= kCached) {
@@ -107,7 +121,7 @@ __global__ void __launch_bounds__(kThreads)
     __syncthreads();
     unsigned found[kKeys];
     each_first_failing(cached, found, [&](unsigned i, unsigned k) { return cache[i] < codes[k]; });
-    write(found);
+    write(found, cached);
     return;
   }
   // Blocks that search the whole array probe the same places first, which so stay in the cache.
@@ -122,17 +136,18 @@ __global__ void __launch_bounds__(kThreads)
     found[k] = first_failing(std::size_t{0}, to - from,
                              [&](auto i) { return order.encode(sorted[from + i]) < codes[k]; });
   }
-  write(found);
+  write(found, 0);
 }
 
 }  // namespace
 
-void BoundBackend::cuda(CudaQueue& queue, ConstSpan sorted, ConstSpan keys, bool upper,
-                        IndexWriter indices) {
-  with_bits(sorted.type, [&]<class Bits>() {
-    launch(queue, find_bounds<Bits>, {.blocks = ceil_div(keys.length, kTile), .threads = kThreads},
-           KeyOrder<Bits>::of(sorted.type, false), sorted.as<Bits>(), sorted.length,
-           keys.as<Bits>(), keys.length, upper, indices);
+void BoundBackend::cuda(CudaQueue& queue, const BoundJob& job) {
+  with_bits(job.sorted.type, [&]<class Bits>() {
+    launch(queue, job.ends ? find_bounds<Bits, true> : find_bounds<Bits, false>,
+           {.blocks = ceil_div(job.keys.length, kTile), .threads = kThreads},
+           KeyOrder<Bits>::of(job.sorted.type, false), job.sorted.as<Bits>(), job.sorted.length,
+           job.keys.as<Bits>(), job.keys.length, job.upper, job.indices,
+           job.ends.value_or(job.indices));
   });
 }
 

@@ -131,6 +131,44 @@ public sealed interface ExprPrimitives permits Primitives {
   }
 
   /**
+   * Does {@link #relax(Expr, Expr, DeviceArray, DeviceArray, LongArray)} along the edges of a graph
+   * in CSR form: offers {@code values[i]} to every target of {@code vertices[i]}. The expressions
+   * are evaluated first, so they may read any of the outputs.
+   */
+  default void relaxNeighbors(
+      Expr values,
+      Expr vertices,
+      DeviceArray offsets,
+      DeviceArray targets,
+      DeviceArray table,
+      DeviceArray lowered,
+      LongArray count) {
+    try (Call call = device().call()) {
+      Encoder.encode(call, "values", values, "vertices", vertices)
+          .relaxNeighbors(
+              call.device(),
+              call.span("offsets", offsets),
+              call.span("targets", targets),
+              call.span("table", table),
+              call.span("lowered", lowered),
+              call.span("count", count));
+    }
+  }
+
+  /** Does the same, waits, and returns the count. */
+  default long relaxNeighbors(
+      Expr values,
+      Expr vertices,
+      DeviceArray offsets,
+      DeviceArray targets,
+      DeviceArray table,
+      DeviceArray lowered) {
+    return device()
+        .awaitLong(
+            count -> relaxNeighbors(values, vertices, offsets, targets, table, lowered, count));
+  }
+
+  /**
    * Writes each index {@code i} to {@code owners} {@code counts[i]} times, beside 0, 1, 2, ... in
    * {@code ranks}: the counts 2, 0, 1 give the owners 0, 0, 2 and the ranks 0, 1, 0. Both hold ints
    * or longs. The sum of the counts goes to {@code total}. A negative count, or too short an

@@ -21,6 +21,21 @@ public sealed interface SearchPrimitives permits Primitives {
   }
 
   /**
+   * Finds both bounds in one pass: a key's equals are the elements of {@code sorted} from {@code
+   * from} up to {@code to}.
+   */
+  default void equalRange(DeviceArray sorted, DeviceArray keys, DeviceArray from, DeviceArray to) {
+    try (Call call = device().call()) {
+      NativeSearch.equalRange(
+          call.device(),
+          call.span("sorted", sorted),
+          call.span("keys", keys),
+          call.span("from", from),
+          call.span("to", to));
+    }
+  }
+
+  /**
    * Merges two ascending arrays. Among equal keys, those of {@code first} come first. An input that
    * does not ascend is a {@link BadIndexException}.
    */

@@ -18,4 +18,21 @@ public final class TopKPlan extends Plan {
           call.span("indices", indices));
     }
   }
+
+  /**
+   * Selects from each segment, as {@link SortPlan#runByOffsets} has them. The outputs have {@code
+   * k} elements for each. Where a segment has too few keys, the top keys stay as they were and the
+   * indices are -1. Indices count from the start of {@code keys}.
+   */
+  public void runByOffsets(
+      DeviceArray keys, DeviceArray offsets, DeviceArray topKeys, DeviceArray indices) {
+    try (Call call = device().call()) {
+      NativePlans.topKByOffsets(
+          address(call),
+          call.span("keys", keys),
+          call.span("offsets", offsets),
+          call.span("top keys", topKeys),
+          call.span("indices", indices));
+    }
+  }
 }

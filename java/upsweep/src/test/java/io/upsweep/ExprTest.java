@@ -216,9 +216,18 @@ class ExprTest {
     assertArrayEquals(new int[] {0, 1, 1}, z.toArray());
     assertEquals(1, device.relax(Expr.of(4), y, device.copyOf(new long[] {1, 9, 9}), z));
     assertEquals(2, z.get(0));
+    IntArray table = device.copyOf(new int[] {9, 3, 9});
+    IntArray offsets = device.copyOf(new int[] {0, 1, 3});
+    assertEquals(
+        1, device.relaxNeighbors(Expr.of(4), Expr.of(1).withLength(1), offsets, x, table, z));
+    assertArrayEquals(new int[] {4, 3, 9}, table.toArray());
+    assertEquals(0, z.get(0));
     assertEquals(1, device.argmin(x));
     assertEquals(0, device.argmax(x));
 
+    device.equalRange(y, x, table, z);
+    assertArrayEquals(new int[] {2, 0, 2}, table.toArray());
+    assertArrayEquals(new int[] {3, 2, 2}, z.toArray());
     device.lowerBound(y, x, z);
     assertArrayEquals(new int[] {2, 0, 2}, z.toArray());
     device.upperBound(y, x, z);

@@ -44,6 +44,17 @@ class SelectionTest {
   }
 
   @OnEveryDevice
+  void selectsFromEachSegment(Device device) {
+    IntArray keys = device.copyOf(new int[] {5, 7, 7, 1, 4});
+    IntArray top = device.copyOf(new int[] {-9, -9, -9, -9});
+    IntArray indices = device.ints(4);
+    IntArray offsets = device.copyOf(new int[] {0, 4, 5});
+    device.cached(TopK.of(Type.INT, 2)).runByOffsets(keys, offsets, top, indices);
+    assertArrayEquals(new int[] {7, 7, 4, -9}, top.toArray());
+    assertArrayEquals(new int[] {1, 2, 4, -1}, indices.toArray());
+  }
+
+  @OnEveryDevice
   void selectsEveryTypeBothWays(Device device) {
     for (Type type : Type.values()) {
       Object keys = randomBits(type.primitive, 9001);

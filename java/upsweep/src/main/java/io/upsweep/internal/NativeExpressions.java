@@ -58,6 +58,15 @@ public final class NativeExpressions {
   /** Lowers a table to the first expression at the second, with a compaction plan. */
   public native void relax(long plan, NativeSpan table, NativeSpan lowered, NativeSpan count);
 
+  /** Lowers a table to the first expression at the neighbors of the second. */
+  public native void relaxNeighbors(
+      long device,
+      NativeSpan offsets,
+      NativeSpan targets,
+      NativeSpan table,
+      NativeSpan lowered,
+      NativeSpan count);
+
   /** Writes the ranges from the first expression up to the second. */
   public native void ranges(long device, NativeSpan output, NativeSpan total);
 

@@ -81,6 +81,10 @@ public final class NativePlans {
   public static native void topK(
       long plan, NativeSpan keys, NativeSpan topKeys, NativeSpan indices);
 
+  /** Selects the keys of each segment, with their indices. */
+  public static native void topKByOffsets(
+      long plan, NativeSpan keys, NativeSpan offsets, NativeSpan topKeys, NativeSpan indices);
+
   /** Writes the indices of the selected keys of a heap array. */
   public static native void topKHeap(long plan, Object keys, int[] indices);
 

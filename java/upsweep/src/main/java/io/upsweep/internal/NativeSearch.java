@@ -8,6 +8,10 @@ public final class NativeSearch {
   public static native void bounds(
       long device, NativeSpan sorted, NativeSpan keys, NativeSpan indices, boolean upper);
 
+  /** Finds both bounds. */
+  public static native void equalRange(
+      long device, NativeSpan sorted, NativeSpan keys, NativeSpan from, NativeSpan to);
+
   /** Merges keys. */
   public static native void merge(
       long device, NativeSpan first, NativeSpan second, NativeSpan merged);
