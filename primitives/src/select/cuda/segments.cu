@@ -73,7 +73,8 @@ struct Shares {
     const std::int64_t end = std::max<std::int64_t>(begin, start(segment + 1));
     return {.begin = static_cast<unsigned>(std::clamp(from, begin, end)),
             .end = static_cast<unsigned>(std::clamp(to, begin, end)),
-            .began_earlier = begin<from, .goes_on = end> to};
+            .began_earlier = (begin < from),
+            .goes_on = (end > to)};
   }
 
   [[nodiscard]] __device__ Entry<Code> load(unsigned i) const {
