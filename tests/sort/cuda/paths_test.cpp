@@ -27,7 +27,6 @@ struct Kernel {
   SortConfig config;
   std::size_t tile;
 
-  [[nodiscard]] std::size_t one_split() const { return tile * sample::kMaxBins / 3; }
   [[nodiscard]] std::size_t one_wave() const { return tile * sample::kMaxBins / 2 * 9 / 10; }
 };
 
