@@ -6,6 +6,7 @@
 #include "handles.hpp"
 #include "heap_array.hpp"
 #include "host_data.hpp"
+#include "scan/cpu/short_scan.hpp"
 #include "select/cpu/short_top_k.hpp"
 #include "sort/cpu/short_sort.hpp"
 #include "upsweep/upsweep.hpp"
@@ -80,6 +81,15 @@ UPSWEEP_JNI(void, NativePlans, scanByOffsets)
 
 UPSWEEP_JNI(void, NativePlans, scanHost)(JNIEnv* env, jclass, jlong plan, jobject data) {
   guarded(env, [&] { unbox<ScanPlan>(plan).run(HostData(env, data)); });
+}
+
+UPSWEEP_JNI(void, NativePlans, shortScan)
+(JNIEnv* env, jclass, jarray data, jint first, jint length, jint type, jint op,
+ jboolean exclusive) {
+  guarded(env, [&] {
+    detail::short_scan(HeapArray(env, data, static_cast<Type>(type), first, length),
+                       static_cast<Op>(op), exclusive == JNI_TRUE);
+  });
 }
 
 UPSWEEP_JNI(jlong, NativePlans, planSort)

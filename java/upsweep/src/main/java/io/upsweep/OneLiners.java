@@ -10,10 +10,13 @@ import java.util.function.LongConsumer;
 
 /** What {@link Upsweep}'s overloads do, once for all element types. */
 final class OneLiners {
-  /** Beyond this, finding a plan takes little time even beside keys that need only be read. */
-  private static final int MAX_SHORT_SORT_BYTES = 256 << 10;
+  /** Beyond this, even keys that need only be read are worth sharing among threads. */
+  private static final int MAX_SHORT_SORT_BYTES = 1 << 20;
 
-  private static final int MAX_PLAIN_RUN = 512;
+  /** One block of the natives' scan. */
+  private static final int MAX_SHORT_SCAN = 1 << 14;
+
+  private static final int MAX_PLAIN_RUN = 640;
 
   private OneLiners() {}
 
@@ -21,11 +24,13 @@ final class OneLiners {
     checkRange(length("keys", keys), from, to);
     Type type = HeapArrays.typeOf(keys);
     int length = to - from;
+    Work unordered = Work.sorting(type);
+    Work ordered = Work.SORT_THAT_LOOKS_ORDERED;
     boolean looksOrdered =
-        length >= Work.SORT_THAT_LOOKS_ORDERED.nativeFrom
+        length >= Math.min(ordered.nativeFrom, unordered.nativeFrom)
             && type != Type.BYTE
             && PlainSort.looksOrdered(keys, from, to);
-    Work work = looksOrdered ? Work.SORT_THAT_LOOKS_ORDERED : Work.sorting(type);
+    Work work = looksOrdered ? ordered : unordered;
     if (looksOrdered && isShortAndAscends(keys, from, to)) {
       return;
     }
@@ -66,9 +71,14 @@ final class OneLiners {
 
   static void scan(Object data, int from, int to, Op op, boolean exclusive) {
     checkRange(length("data", data), from, to);
-    Work work = Work.scanning(HeapArrays.typeOf(data), Checks.notNull("op", op));
-    if (PlainJava.takes(work, to - from)) {
+    Type type = HeapArrays.typeOf(data);
+    Work work = Work.scanning(type, Checks.notNull("op", op));
+    int length = to - from;
+    if (PlainJava.takes(work, length)) {
       PlainScan.scan(data, from, to, op, exclusive);
+    } else if (length <= MAX_SHORT_SCAN && Preference.get() != Preference.CUDA) {
+      int typeCode = Scan.of(type, op).typeCode();
+      NativePlans.shortScan(data, from, length, typeCode, op.ordinal(), exclusive);
     } else {
       scanNatively(work, HostArray.ofHeap(data, from, to), op, exclusive);
     }

@@ -11,17 +11,17 @@ enum Work {
   KEY_SORT(96, 64, 1 << 15, 1 << 19),
   WIDE_KEY_SORT(320, 64, 1 << 15, 1 << 19),
   // If the keys are in order, the CPU need only read them.
-  SORT_THAT_LOOKS_ORDERED(96, 64, 1 << 22, 1 << 22),
+  SORT_THAT_LOOKS_ORDERED(200, 64, 1 << 22, 1 << 22),
   PAIR_SORT(24, 128, 1 << 16, 1 << 19),
   ARGSORT(2048, 64, 1 << 15, 1 << 15),
   WIDE_ARGSORT(48, 128, 1 << 15, 1 << 15),
   // The CPU has read the elements before a GPU could receive them.
   TOP_K(200, 1),
-  INT_OR_LONG_SUM(8192, 1),
-  INTEGER_SCAN(2048, 1),
-  FLOAT_MIN_OR_MAX(1024, 1),
+  INTEGER_SUM(1200, 1),
+  INTEGER_SCAN(400, 1),
+  FLOAT_MIN_OR_MAX(2048, 1),
   // Their bits depend on the way, so the way depends on nothing but the length.
-  FLOAT_SUM_OR_PRODUCT(1024, 1);
+  FLOAT_SUM_OR_PRODUCT(256, 1);
 
   private static final int FEW_CORES = 4;
   private static final int MANY_CORES = 16;
@@ -55,7 +55,7 @@ enum Work {
 
   static Work scanning(Type type, Op op) {
     if (!type.isFloat()) {
-      return op == Op.SUM && type.bytes() >= Integer.BYTES ? INT_OR_LONG_SUM : INTEGER_SCAN;
+      return op == Op.SUM ? INTEGER_SUM : INTEGER_SCAN;
     }
     return op == Op.MIN || op == Op.MAX ? FLOAT_MIN_OR_MAX : FLOAT_SUM_OR_PRODUCT;
   }

@@ -268,7 +268,7 @@ class UpsweepTest {
   }
 
   private static int[] lengthsAround(Work work) {
-    return IntStream.of(0, 1, 2, 10, work.nativeFrom - 1, work.nativeFrom, 9001)
+    return IntStream.of(0, 1, 2, 10, work.nativeFrom - 1, work.nativeFrom, 9001, 16_384, 16_385)
         .distinct()
         .toArray();
   }

@@ -26,6 +26,10 @@ public final class NativePlans {
   /** Scans host data in place. */
   public static native void scanHost(long plan, NativeHost data);
 
+  /** Scans a few elements of a heap array in place, without a plan. */
+  public static native void shortScan(
+      Object data, int first, int length, int type, int op, boolean exclusive);
+
   /** Makes a sort plan. */
   public static native long planSort(
       long device, int keyType, int valueBytes, boolean descending, int keyBits, long capacity);
