@@ -112,11 +112,32 @@ TEST_F(CpuSort, RunsAreMergedOnEveryInstructionSet) {
     hwy::SetSupportedTargetsForTest(target);
     for (std::size_t turn = 0; turn < 120; ++turn) {
       const Type type = std::array{Type::u16, Type::u32, Type::u64}[turn % 3];
-      const std::size_t length = 190 + (random() % (turn < 6 ? 200'000 : 1000));
+      const std::size_t length = 90 + (random() % (turn < 6 ? 200'000 : 1500));
       const std::string_view shape = key_shapes()[random() % key_shapes().size()];
       Column keys = make_keys(shape, type, length, turn);
       detail::with_bits(type, [&]<class Key>() { order_in_runs(keys.as<Key>(), random); });
       check_sort(device, {.key_type = type, .descending = turn % 5 == 0}, keys);
+    }
+  }
+}
+
+TEST_F(CpuSort, ShortArraysOfFewValuesOnEveryInstructionSet) {
+  std::mt19937_64 random(2);
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    for (std::size_t turn = 0; turn < 150; ++turn) {
+      const Type type = std::array{Type::u16, Type::u32, Type::f32, Type::u64}[turn % 4];
+      const std::size_t length = turn < 12 ? 95 + (turn / 4) : 96 + (random() % 1450);
+      std::vector<std::uint64_t> values{0, ~std::uint64_t{0}};
+      std::generate_n(std::back_inserter(values), turn % 23, std::ref(random));
+      // Where only the start has few values, the passes must give up.
+      const std::size_t few = turn % 5 == 0 ? 40 + (random() % (length - 40)) : length;
+      Column keys = make_keys("uniform", type, length, turn);
+      detail::with_bits(type, [&]<class Key>() {
+        for (Key& key : keys.as<Key>().first(few)) key = values[random() % values.size()];
+      });
+      check_sort(device, {.key_type = type, .descending = turn % 7 == 0}, keys);
     }
   }
 }

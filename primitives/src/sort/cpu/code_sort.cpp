@@ -9,6 +9,7 @@
 #include <span>
 #include <utility>
 
+#include "runtime/portable.hpp"
 #include "sort/cpu/key_codec.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -22,7 +23,10 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Sorts lanes that first ascend and then descend.
+/// The codes that show whether values repeat.
+constexpr std::size_t kGlimpse = 32;
+
+/// Sorts lanes that first ascend and then descend, or the other way round.
 template <class D>
 HWY_INLINE hn::Vec<D> sort_bitonic(D d, hn::Vec<D> codes) {
   const auto lane = hn::Iota(d, 0);
@@ -35,28 +39,50 @@ HWY_INLINE hn::Vec<D> sort_bitonic(D d, hn::Vec<D> codes) {
   return codes;
 }
 
-template <class Code>
-void merge_runs(std::span<const Code> a, std::span<const Code> b, Code* HWY_RESTRICT out) {
+/// Moves a vector of the least codes of `a` and `b` to the start of `out`, or else of the greatest
+/// to its end, and shortens all three. Returns false if `a` or `b` has less than a vector.
+template <bool kLeast, class Code>
+HWY_INLINE bool merge_vector(std::span<const Code>& a, std::span<const Code>& b,
+                             std::span<Code>& out) {
   const hn::ScalableTag<Code> d;
   const std::size_t lanes = hn::Lanes(d);
-  for (; a.size() >= lanes && b.size() >= lanes; out += lanes) {
-    const auto from_a = hn::LoadU(d, a.data());
-    const auto from_b = hn::LoadU(d, b.data());
-    if (a[lanes - 1] <= b[0]) {
-      hn::StoreU(from_a, d, out);
-      a = a.subspan(lanes);
-    } else if (b[lanes - 1] <= a[0]) {
-      hn::StoreU(from_b, d, out);
-      b = b.subspan(lanes);
+  if (a.size() < lanes || b.size() < lanes) return false;
+  const auto end_of = [&](auto run)
+                          HWY_ATTR { return run.data() + (kLeast ? 0 : run.size() - lanes); };
+  const auto shorten = [](auto& run, std::size_t count)
+                           HWY_ATTR { run = run.subspan(kLeast ? count : 0, run.size() - count); };
+  const auto from_a = hn::LoadU(d, end_of(a));
+  const auto from_b = hn::LoadU(d, end_of(b));
+  const bool a_precedes = end_of(a)[lanes - 1] <= end_of(b)[0];
+  if (a_precedes || end_of(b)[lanes - 1] <= end_of(a)[0]) {
+    if (a_precedes == kLeast) {
+      hn::StoreU(from_a, d, end_of(out));
+      shorten(a, lanes);
     } else {
-      // The lesser of each pair are the least of both vectors.
-      const auto reversed = hn::Reverse(d, from_b);
-      hn::StoreU(sort_bitonic(d, hn::Min(from_a, reversed)), d, out);
-      const std::size_t taken = hn::CountTrue(d, hn::Lt(from_a, reversed));
-      a = a.subspan(taken);
-      b = b.subspan(lanes - taken);
+      hn::StoreU(from_b, d, end_of(out));
+      shorten(b, lanes);
     }
+  } else {
+    // The lesser of each pair are the least of both vectors, and the others the greatest.
+    const auto reversed = hn::Reverse(d, from_b);
+    const auto chosen = kLeast ? hn::Min(from_a, reversed) : hn::Max(from_a, reversed);
+    hn::StoreU(sort_bitonic(d, chosen), d, end_of(out));
+    const std::size_t taken =
+        hn::CountTrue(d, kLeast ? hn::Lt(from_a, reversed) : hn::Gt(from_a, reversed));
+    shorten(a, taken);
+    shorten(b, lanes - taken);
   }
+  shorten(out, lanes);
+  return true;
+}
+
+template <class Code>
+void merge_runs(std::span<const Code> a, std::span<const Code> b, Code* merged) {
+  // Each step waits for the one before it at its end, so working at both ends doubles the pace.
+  std::span<Code> middle(merged, a.size() + b.size());
+  while (merge_vector<true>(a, b, middle) && merge_vector<false>(a, b, middle)) {
+  }
+  Code* out = middle.data();
   if (a.size() > b.size()) std::swap(a, b);
   for (const Code code : a) {
     const auto place = std::ranges::lower_bound(b, code);
@@ -65,6 +91,54 @@ void merge_runs(std::span<const Code> a, std::span<const Code> b, Code* HWY_REST
     b = {place, b.end()};
   }
   std::ranges::copy(b, out);
+}
+
+/// Whether the first codes, of which there are enough, repeat as they would among few `values`.
+template <class Code>
+bool seem_few_values(const Code* codes, std::size_t values) {
+  constexpr std::size_t kProbes = 4;
+  const hn::CappedTag<Code, kGlimpse> d;
+  std::size_t copies = 0;
+  for (std::size_t i = 0; i < kGlimpse; i += hn::Lanes(d)) {
+    const auto lanes = hn::LoadU(d, codes + i);
+    for (std::size_t probe = 0; probe < kProbes; ++probe) {
+      copies += hn::CountTrue(d, hn::Eq(lanes, hn::Set(d, codes[kGlimpse + probe])));
+    }
+  }
+  return copies >= kProbes * kGlimpse / (values + 2);
+}
+
+/// Writes the copies of one value to `sorted` in each pass over the codes, from the least on. Gives
+/// up, and returns false, as soon as those are too few to pay for their passes.
+template <class Code>
+bool sort_few_values(std::span<const Code> codes, Code* sorted) {
+  // A pass for each of this many takes about as long as vqsort.
+  const std::size_t most_values = std::clamp<std::size_t>(codes.size() / 24, 6, 20);
+  if (!seem_few_values(codes.data(), most_values)) return false;
+  const hn::CappedTag<Code, kGlimpse> d;
+  const std::size_t lanes = hn::Lanes(d);
+  const std::size_t last = codes.size() - lanes;
+  const auto greatest = hn::Set(d, std::numeric_limits<Code>::max());
+  auto value = hn::Zero(d);
+  for (std::size_t done = 0, passes = 0; done < codes.size(); ++passes) {
+    if (passes > 2 + (done * most_values / codes.size())) return false;
+    // The last vector overlaps the one before it, in lanes that must count only once.
+    const auto tail = hn::LoadU(d, &codes[last]);
+    auto next = hn::MaskedMinOr(greatest, hn::Gt(tail, value), greatest, tail);
+    std::size_t copies = hn::CountTrue(
+        d, hn::AndNot(hn::FirstN(d, round_up(last, lanes) - last), hn::Eq(tail, value)));
+    for (std::size_t i = 0; i < last; i += lanes) {
+      const auto some = hn::LoadU(d, &codes[i]);
+      copies += hn::CountTrue(d, hn::Eq(some, value));
+      next = hn::MaskedMinOr(next, hn::Gt(some, value), next, some);
+    }
+    for (std::size_t i = 0; i + lanes <= copies; i += lanes)
+      hn::StoreU(value, d, sorted + done + i);
+    hn::StoreN(value, d, sorted + done + (copies / lanes * lanes), copies % lanes);
+    done += copies;
+    value = hn::MinOfLanes(d, next);
+  }
+  return true;
 }
 
 }  // namespace
@@ -79,11 +153,14 @@ namespace {
 template <class Code>
 constexpr std::size_t kMaxRuns = sizeof(Code) == 8 ? 8 : 4;
 
-/// Few codes are sorted in about the time that it takes to look for runs, so the search ends as
-/// soon as those found so far, which cover `covered` codes, are short.
-bool is_worth_searching(std::size_t length, std::size_t runs, std::size_t covered) {
-  return length >= 200 || (length >= 96 && covered >= 4 * runs);
-}
+/// Fewer codes are sorted in about the time that it takes to look at them.
+constexpr std::size_t kLeastExamined = 96;
+
+/// Only beyond this length does vqsort gain from equal codes.
+constexpr std::size_t kMostCounted = 1500;
+
+/// Every merge has ragged ends, which cost as much as sorting this many codes.
+constexpr std::size_t kCodesPerMerge = 128;
 
 /// Returns the length of the run that `codes` start with, and makes it ascend.
 template <class Code>
@@ -100,16 +177,24 @@ std::size_t take_run(Code* codes, std::size_t length) {
 
 template <class Code>
 Code* sort_codes(Code* codes, std::size_t length, Code* spare) {
+  const bool examines = length >= kLeastExamined;
+  const std::size_t most_runs =
+      examines ? std::min(kMaxRuns<Code>, 1 + (length / kCodesPerMerge)) : 0;
   // Where each run starts, and where the last one ends. What the runs leave is sorted into one
   // more.
   std::array<std::size_t, kMaxRuns<Code> + 2> bounds{};
   std::size_t runs = 0;
-  for (; is_worth_searching(length, runs, bounds[runs]) && runs < kMaxRuns<Code> &&
-         bounds[runs] < length;
-       ++runs) {
+  for (; runs < most_runs && bounds[runs] < length; ++runs) {
     bounds[runs + 1] = bounds[runs] + take_run(codes + bounds[runs], length - bounds[runs]);
   }
-  if (bounds[runs] < length - (length / 8)) runs = 0;
+  if (bounds[runs] < length - (length / 8)) {
+    runs = 0;
+    HWY_EXPORT_T(few_values, sort_few_values<Code>);
+    if (examines && length <= kMostCounted &&
+        HWY_DYNAMIC_DISPATCH_T(few_values)({codes, length}, spare)) {
+      return spare;
+    }
+  }
   if (bounds[runs] < length) {
     hwy::VQSort(codes + bounds[runs], length - bounds[runs], hwy::SortAscending());
     bounds[++runs] = length;

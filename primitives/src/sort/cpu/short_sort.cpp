@@ -1,5 +1,7 @@
 #include "sort/cpu/short_sort.hpp"
 
+#include <hwy/aligned_allocator.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -13,7 +15,9 @@
 namespace upsweep::detail {
 namespace {
 
-constexpr std::size_t kShortSortBytes = 16 * kKiB;
+/// Beyond this, several threads can be quicker.
+constexpr std::size_t kShortSortBytes = 96 * kKiB;
+constexpr std::size_t kStackBytes = 32 * kKiB;
 
 template <class Key>
 bool sort_keys(Key* keys, std::size_t length, Type type) {
@@ -23,11 +27,14 @@ bool sort_keys(Key* keys, std::size_t length, Type type) {
     std::reverse(keys, keys + length);
     return true;
   }
-  constexpr std::size_t kMostKeys = kShortSortBytes / sizeof(Key);
-  if (length > kMostKeys) return false;
-  alignas(64) std::array<Key, 2 * kMostKeys> codes;
-  codec.encode(keys, length, codes.data());
-  codec.decode(sort_codes(codes.data(), length, codes.data() + length), length, keys);
+  if (length * sizeof(Key) > kShortSortBytes) return false;
+  alignas(64) std::array<Key, kStackBytes / sizeof(Key)> on_stack;
+  const bool fits = 2 * length <= on_stack.size();
+  const auto on_heap = fits ? nullptr : hwy::AllocateAligned<Key>(2 * length);
+  Key* const codes = fits ? on_stack.data() : on_heap.get();
+  if (codes == nullptr) return false;
+  codec.encode(keys, length, codes);
+  codec.decode(sort_codes(codes, length, codes + length), length, keys);
   return true;
 }
 
