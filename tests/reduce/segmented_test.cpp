@@ -1,4 +1,5 @@
 #include <cmath>
+#include <random>
 
 #include "scan/oracle.hpp"
 #include "support/device_test.hpp"
@@ -77,6 +78,27 @@ TEST_P(SegmentedReduce, AnyMixOfSegmentLengths) {
     check(Type::f32, Op::sum, offsets);
     check(Type::u64, Op::product, offsets);
   }
+}
+
+// A GPU gives each of few segments a block, and cuts those that are longer than a piece. With a
+// crowd of segments it uses tiles instead.
+TEST_P(SegmentedReduce, LongSegmentsAroundEveryCut) {
+  std::mt19937_64 random(1);
+  for (const Type type : {Type::u8, Type::f32, Type::i64}) {
+    const std::size_t piece = (64 << 10) / size_of(type);
+    for (const std::size_t empty : {0, 40, 700, 9000}) {
+      Words offsets{0, piece, (2 * piece) + 1, 4 * piece, (4 * piece) + 3, (6 * piece) - 1};
+      offsets.insert(offsets.end(), empty, offsets.back());
+      for (int i = 0; i < 6; ++i) offsets.push_back(offsets.back() + (random() % (3 * piece)));
+      check(type, type == Type::i64 ? Op::min : Op::sum, offsets);
+    }
+  }
+}
+
+TEST_P(SegmentedReduce, LargeSegmentAmongThousands) {
+  Words offsets = random_offsets(6'000'000, 1500, 5);
+  offsets.erase(offsets.begin() + 1000, offsets.begin() + 2000);
+  check(Type::i32, Op::sum, offsets);
 }
 
 TEST_P(SegmentedReduce, LargeArrays) {

@@ -143,17 +143,20 @@ TEST_P(SegmentedScan, BadOffsetsAreReportedAndNotFollowed) {
   Words late_dip(100'000, 10);
   late_dip[0] = late_dip[99'000] = 0;
   const auto negative = static_cast<std::uint64_t>(-5);
-  const std::vector<std::pair<std::size_t, Words>> cases{{kLength, {1, kLength}},
-                                                         {kLength, {0, kLength - 1}},
-                                                         {kLength, {0, kLength + 1}},
-                                                         {kLength, {0}},
-                                                         {kLength, {0, negative, kLength}},
-                                                         {kLength, {0, 9, 8, kLength}},
-                                                         {kLength, swapped},
-                                                         {kLength, last_decreases},
-                                                         {0, {0, 1, 0}},
-                                                         {kLength, noise},
-                                                         {10, late_dip}};
+  const std::vector<std::pair<std::size_t, Words>> cases{
+      {kLength, {1, kLength}},
+      {kLength, {0, kLength - 1}},
+      {kLength, {0, kLength + 1}},
+      {kLength, {0}},
+      {kLength, {0, negative, kLength}},
+      {kLength, {0, 9, 8, kLength}},
+      {kLength, {0, 39'000, 10, 38'000, kLength}},
+      {kLength, {30'000, 5, 2 * kLength}},
+      {kLength, swapped},
+      {kLength, last_decreases},
+      {0, {0, 1, 0}},
+      {kLength, noise},
+      {10, late_dip}};
   const ReducePlan reduce(device, {}, kLength);
   for (const bool backward : {false, true}) {
     const ScanPlan plan(device, {.backward = backward}, kLength);

@@ -7,7 +7,7 @@ namespace {
 /// Its tiles are only marks.
 __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
     list_flagged_tiles(Tiling tiling, Flags flags, Numbers indices, Tally tally, Board board) {
-  const Counting counting(board, tiling);
+  const Counting counting(board, tiling.tiles, Closing::by_last_tile);
   const TileRange range(tiling);
   const Marks marks(dynamic_shared_memory(), tiling);
   flags.mark_flags(marks, tiling, range.begin, range.count);

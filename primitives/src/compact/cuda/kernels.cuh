@@ -14,6 +14,9 @@
 
 namespace upsweep::detail {
 
+/// Before a look-back.
+inline constexpr unsigned kPauseNanos = 800;
+
 template <class T>
 struct Compaction {
   Tiling tiling;
@@ -59,7 +62,7 @@ struct CompactTile {
 
   __device__ explicit CompactTile(const Compaction<T>& whole)
       : job(whole),
-        counting(job.board, job.tiling),
+        counting(job.board, job.tiling.tiles, Closing::by_last_tile, kPauseNanos),
         range(job.tiling),
         tile(job.tiling, range, {.index = range.begin}),
         marks(tile.end(), job.tiling) {}
@@ -137,7 +140,7 @@ template <class T>
 __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
     encode_run_tiles(Compaction<T> job, Numbers lengths, Board second_board) {
   const CompactTile<T> own(job);
-  const Counting measuring(second_board, job.tiling);
+  const Counting measuring(second_board, job.tiling.tiles, Closing::by_first_board);
   own.start_loading();
   mark_runs(own.marks, job.tiling, own.range, own.tile, job.input);
   if (lengths.data == nullptr) return own.keep_marked();

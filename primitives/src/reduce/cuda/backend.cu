@@ -5,9 +5,9 @@
 
 #include "reduce/backend.hpp"
 #include "reduce/cuda/segmented.cuh"
+#include "reduce/cuda/thread_total.cuh"
 #include "runtime/cuda/launch.cuh"
 #include "runtime/scratch.hpp"
-#include "scan/cuda/pack.cuh"
 #include "scan/operators.hpp"
 
 namespace upsweep::detail {
@@ -15,8 +15,6 @@ namespace {
 
 constexpr unsigned kThreads = 512;
 constexpr unsigned kBlocksPerMultiprocessor = 2;
-/// The packs that a thread has in flight.
-constexpr unsigned kBatch = 4;
 
 /// Where the blocks leave their totals for the one that finishes last.
 struct Meeting {
@@ -24,43 +22,6 @@ struct Meeting {
   unsigned* arrivals;
   void* totals;
 };
-
-/// Packs are cut from element 0 on, so alignment changes how they load but not what they hold.
-template <class T>
-__device__ uint4 load_pack(const T* input, std::size_t pack) {
-  if (bytes_to_alignment(input) == 0) return __ldg(reinterpret_cast<const uint4*>(input) + pack);
-  Pack<T> lanes;
-#pragma unroll
-  for (unsigned i = 0; i < kLanes<T>; ++i) lanes[i] = __ldg(input + (pack * kLanes<T>)+i);
-  return cuda::std::bit_cast<uint4>(lanes);
-}
-
-template <class Operator, class T, class Value = typename Operator::Value>
-__device__ Value thread_total(const Operator& op, const T* input, std::size_t length) {
-  const std::size_t packs = length / kLanes<T>;
-  Value total = Operator::kNeutral;
-  if (const std::size_t i = (packs * kLanes<T>)+threadIdx.x; blockIdx.x == 0 && i < length) {
-    total = op.encode(input[i]);
-  }
-  const auto add = [&](uint4 pack) {
-#pragma unroll
-    for (const T element : unpack<T>(pack)) total = Operator::apply(total, op.encode(element));
-  };
-
-  const std::size_t stride = std::size_t{gridDim.x} * kThreads;
-  std::size_t pack = (blockIdx.x * kThreads) + threadIdx.x;
-#pragma unroll 1
-  for (; pack + ((kBatch - 1) * stride) < packs; pack += kBatch * stride) {
-    uint4 batch[kBatch];
-#pragma unroll
-    for (unsigned k = 0; k < kBatch; ++k) batch[k] = load_pack(input, pack + (k * stride));
-#pragma unroll
-    for (const uint4 loaded : batch) add(loaded);
-  }
-#pragma unroll 1
-  for (; pack < packs; pack += stride) add(load_pack(input, pack));
-  return total;
-}
 
 template <class Operator, class T = typename Operator::Element>
 __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
@@ -70,7 +31,9 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
   __shared__ typename BlockReduce::TempStorage storage;
   const auto apply = [](Value a, Value b) { return Operator::apply(a, b); };
 
-  Value total = BlockReduce(storage).Reduce(thread_total(op, input, length), apply);
+  Value total = thread_total(op, input, {0, length}, (blockIdx.x * kThreads) + threadIdx.x,
+                             gridDim.x * kThreads);
+  total = BlockReduce(storage).Reduce(total, apply);
   if (gridDim.x > 1) {
     auto* totals = static_cast<Value*>(meeting.totals);
     bool is_last = false;
@@ -103,7 +66,7 @@ class CudaReduce final : public ReduceBackend {
   void reserve(std::size_t capacity) override { segmented_.reserve(capacity); }
 
   void reduce(ConstSpan input, Span result) override {
-    const std::size_t batches = ceil_div(input.bytes(), kThreads * kBatch * kPackBytes);
+    const std::size_t batches = ceil_div(input.bytes(), kThreads * kPacksInFlight * kPackBytes);
     const Shape shape{.blocks = std::clamp<std::size_t>(batches, 1, most_blocks_),
                       .threads = kThreads};
     const Meeting meeting{scratch_.data<unsigned>(), scratch_.data<std::uint64_t>() + 1};

@@ -78,7 +78,7 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
   const Tiling tiling = forward(any_tiling);
   const auto write_identity = [&](std::size_t segment) { results[segment] = op.decode(op.start); };
   if (blockIdx.x >= tiling.tiles) return offsets.check(tiling, write_identity);
-  const LookBack<Operator> look_back(board, tiling);
+  const LookBack<Operator> look_back(board, tiling.tiles, Closing::by_count);
   const TileRange range(tiling);
   const Tile<T> tile(tiling, range, {.index = range.begin});
   const Marks marks(tile.end(), tiling);
@@ -100,8 +100,10 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
     reduce_by_key(Operator op, Tiling any_tiling, Integers keys, const T* input, void* unique_keys,
                   T* results, Tally tally, Board board, Board second_board) {
   const Tiling tiling = forward(any_tiling);
-  const Counting counting(board, tiling);
-  const LookBack<Operator> look_back(second_board, tiling);
+  constexpr unsigned kPauseNanos = 1200;
+  const Counting counting(board, tiling.tiles, Closing::by_last_tile, kPauseNanos);
+  const LookBack<Operator> look_back(second_board, tiling.tiles, Closing::by_first_board,
+                                     kPauseNanos);
   const TileRange range(tiling);
   const Placement placement{.index = range.begin};
   const Tile<T> tile(tiling, range, placement);
@@ -134,6 +136,7 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
 }  // namespace
 
 void CudaSegmentedReduce::by_offsets(ConstSpan input, ConstSpan offsets, Span results) {
+  if (suits_blocks(input, offsets.length - 1)) return by_blocks(input, offsets, results);
   const Tiling tiling = Tiling::of(queue_.gpu(), input.length, {size_of(input.type)}, false);
   const SegmentOffsets segments(offsets, tiling, queue_.fault(kBadReduceOffsets));
   with_operator(config_, [&]<class Operator>(const Operator& op) {

@@ -1,4 +1,4 @@
-// The reduction of segments, in one launch that divides the work by elements.
+// The reduction of segments, in one launch that spreads any mix of lengths over the whole GPU.
 #pragma once
 
 #include "reduce/backend.hpp"
@@ -20,6 +20,11 @@ class CudaSegmentedReduce {
   void by_key(const KeyedReduction& job);
 
  private:
+  /// Whether the segments are so few, or so long on average, that each deserves a block, yet not so
+  /// long that most would be shared.
+  [[nodiscard]] bool suits_blocks(ConstSpan input, std::size_t segments) const;
+  void by_blocks(ConstSpan input, ConstSpan offsets, Span results);
+
   CudaQueue& queue_;
   ScanConfig config_;
   BoardMemory memory_;

@@ -14,7 +14,7 @@ class CudaScan final : public ScanBackend {
       : queue_(queue), config_(config), memory_(queue) {}
 
   void reserve(std::size_t capacity) override {
-    memory_.reserve(Tiling::most_tiles(queue_.gpu(), capacity, {size_of(config_.type)}));
+    memory_.reserve(Tiling::most_tiles(queue_.gpu(), capacity, footprint(0, kWideFlagBytes)));
   }
 
   void scan(ConstSpan input, Span output) override {
@@ -37,11 +37,21 @@ class CudaScan final : public ScanBackend {
   }
 
  private:
+  static constexpr std::size_t kWideFlagBytes = 4;
+
   [[nodiscard]] Tiling tiling_of(ConstSpan input, std::size_t length,
                                  std::size_t flag_bytes = 0) const {
-    return Tiling::of(queue_.gpu(), length,
-                      {.element = size_of(config_.type), .read = size_of(input.type) + flag_bytes},
+    return Tiling::of(queue_.gpu(), length, footprint(size_of(input.type), flag_bytes),
                       config_.backward);
+  }
+
+  [[nodiscard]] Footprint footprint(std::size_t input_bytes, std::size_t flag_bytes) const {
+    const std::size_t element = size_of(config_.type);
+    // Flags as wide as the elements do best in the smaller tiles that would hold them too. The bits
+    // of float results must not depend on the flags' width.
+    const bool shrinks =
+        flag_bytes == kWideFlagBytes && element == kWideFlagBytes && !is_float(config_.type);
+    return {.element = element, .read = input_bytes + flag_bytes, .key = shrinks ? flag_bytes : 0};
   }
 
   template <class Segments>

@@ -36,7 +36,8 @@ __global__ void __launch_bounds__(kTileThreads, kTilesPerMultiprocessor)
   if constexpr (kListed) {
     if (blockIdx.x >= tiling.tiles) return segments.offsets.check(tiling);
   }
-  const LookBack<Operator> look_back(board, tiling);
+  const LookBack<Operator> look_back(board, tiling.tiles,
+                                     kListed || kRows ? Closing::by_count : Closing::by_last_tile);
   const TileRange range(tiling);
   Placement placement{.index = range.begin};
   if constexpr (kRows) placement = segments.template place<T>(tiling, range);

@@ -4,7 +4,7 @@
 // fixed tree. A group's last tile posts the group's total, and later its prefix: the total of all
 // groups so far. Groups are joined strictly left to right, so whichever prefix a tile finds first,
 // it gets the same bits. As in CUB, a block waits only for blocks with lower numbers; and for
-// none beyond the nearest restart, unless others count on it.
+// none beyond the nearest restart.
 #pragma once
 
 #include <array>
@@ -49,11 +49,13 @@ struct alignas(16) Slot {
 /// All that changes from run to run. It is in device memory, so a CUDA graph can replay a launch.
 struct Board {
   std::uint64_t* last_run;
+  /// Of `last_run`, where they are counted. Back at 0 after every launch.
+  unsigned* readers;
   Slot* tiles;
   Slot* groups;
 };
 
-/// Two boards, for kernels that look back for two things.
+/// Two boards, for kernels that look back for two things. They share the run's number.
 class BoardMemory {
  public:
   explicit BoardMemory(CudaQueue& queue) : queue_(queue), scratch_(queue) {}
@@ -74,8 +76,11 @@ class BoardMemory {
   /// Returns the bytes that the boards take.
   std::size_t carve(void* memory, std::size_t tiles) {
     Carver carver(memory);
+    auto* const last_run = carver.take<std::uint64_t>(1);
+    auto* const readers = carver.take<unsigned>(1);
     for (Board& each : boards_) {
-      each = {.last_run = carver.take<std::uint64_t>(1),
+      each = {.last_run = last_run,
+              .readers = readers,
               .tiles = carver.take<Slot>(tiles),
               .groups = carver.take<Slot>(ceil_div(tiles, kWarpSize))};
     }
@@ -88,6 +93,16 @@ class BoardMemory {
   std::array<Board, 2> boards_{};
 };
 
+/// How a look-back learns that every tile has read the run's number, which may then advance.
+enum class Closing : std::uint8_t {
+  /// There are no restarts, so the last tile hears from all the others.
+  by_last_tile,
+  /// Tiles count themselves.
+  by_count,
+  /// On the second board: it leaves that to the first, which each tile reaches after a barrier.
+  by_first_board,
+};
+
 /// The scan across tiles.
 template <class Operator>
 class LookBack {
@@ -95,78 +110,94 @@ class LookBack {
   using Value = typename Operator::Value;
   using Total = Partial<Operator>;
 
-  /// Construct it early, so that the run's number arrives while the tile loads.
-  __device__ LookBack(const Board& board, const Tiling& tiling)
-      : board_(board), tiles_(tiling.tiles), last_run_(*board.last_run) {}
+  /// Construct it early, so that the run's number arrives while the tile loads. A long launch
+  /// pauses before each look-back, since asking for totals that are on their way holds them up.
+  __device__ LookBack(const Board& board, unsigned tiles, Closing closing, unsigned pause_nanos = 0)
+      : board_(board),
+        tiles_(tiles),
+        closing_(closing),
+        pause_nanos_(pause_nanos),
+        last_run_(*board.last_run) {}
 
-  /// Posts this tile's total, and returns that of all earlier tiles, if it `is_needed`. One whole
-  /// warp of each tile calls it, once.
+  /// Posts this tile's total, and returns that of all earlier tiles, if it `is_needed`, which
+  /// for `by_last_tile` it must be. One whole warp of each tile calls it, once.
   __device__ Total exchange(Total tile, bool is_needed = true) const {
-    const unsigned rank = blockIdx.x % kWarpSize;
-    const unsigned group = blockIdx.x / kWarpSize;
-    const bool posts_group = rank == kLastLane && lane_id() == 0;
-    const bool is_last = blockIdx.x == tiles_ - 1;
-    const bool hears_all = rank == kLastLane || is_last;
-    if (tiles_ > 1 && lane_id() == 0) board_.tiles[blockIdx.x].store(to_slot(tile));
-    if (blockIdx.x == 0 || (!is_needed && !hears_all)) return Total::nothing();
-
-    const Slot first_look = look_at_groups(group);
-    const WarpScan<Operator> members(wait_for_members(tile, hears_all));
-    const Total through_tile = members.through(rank);
-    if (posts_group) board_.groups[group].store(to_slot(through_tile));
-    const Total before_tile = members.before(rank);
-    if (before_tile.restarts != 0 && !hears_all) return before_tile;
-
-    const std::uint64_t enough = Slot::kIsPrefix | (hears_all ? 0 : Slot::kRestarts);
-    const Total before_group =
-        group == 0 ? Total::nothing() : join_groups(group, first_look, enough);
-    if (posts_group) {
-      board_.groups[group].store(to_slot(before_group.then(through_tile), Slot::kIsPrefix));
+    if (tiles_ == 1) return Total::nothing();
+    const bool ends_group = rank() == kLastLane;
+    unsigned earlier_readers = closing_ == Closing::by_last_tile ? blockIdx.x : 0;
+    __syncwarp();
+    if (lane_id() == 0) {
+      board_.tiles[blockIdx.x].store(to_slot(tile));
+      if (ends_group && tile.restarts != 0) board_.groups[group()].store(to_slot(tile));
+      if (closing_ == Closing::by_count) earlier_readers = atomicInc(board_.readers, tiles_ - 1);
     }
-    // The last tile has now heard from all the others, so they have all read the run's number.
-    if (is_last && lane_id() == 0) *board_.last_run = run();
-    return before_group.then(before_tile);
+    const bool owes_group = ends_group && tile.restarts == 0;
+    const bool looks = blockIdx.x > 0 && (is_needed || owes_group);
+    const Total before = looks ? look(tile, owes_group && lane_id() == 0) : Total::nothing();
+    if (lane_id() == 0 && earlier_readers == tiles_ - 1) *board_.last_run = run();
+    return before;
   }
 
  private:
   static constexpr unsigned kLastLane = kWarpSize - 1;
 
+  /// From here on the memory is saturated.
+  static constexpr unsigned kSteadyTiles = 1024;
+
+  __device__ static unsigned rank() { return blockIdx.x % kWarpSize; }
+  __device__ static unsigned group() { return blockIdx.x / kWarpSize; }
+
+  __device__ Total look(Total tile, bool posts_group) const {
+    if (pause_nanos_ > 0 && blockIdx.x >= kSteadyTiles) __nanosleep(pause_nanos_);
+    const Slot first_look = look_at_groups();
+    const WarpScan<Operator> members(wait_for_members(tile));
+    const Total through_tile = members.through(rank());
+    if (posts_group) board_.groups[group()].store(to_slot(through_tile));
+    const Total before_tile = members.before(rank());
+    if (before_tile.restarts != 0) return before_tile;
+
+    const Total before_group = group() == 0 ? Total::nothing() : join_groups(first_look);
+    if (posts_group) {
+      board_.groups[group()].store(to_slot(before_group.then(through_tile), Slot::kIsPrefix));
+    }
+    return before_group.then(before_tile);
+  }
+
   /// Each lane gets the total of a tile of the group, up to this one. Before a restart it may be
   /// anything.
-  __device__ Total wait_for_members(Total tile, bool hears_all) const {
-    const unsigned rank = blockIdx.x % kWarpSize;
-    const bool is_earlier = lane_id() < rank;
-    const Slot* source = board_.tiles + (blockIdx.x - rank + lane_id());
+  __device__ Total wait_for_members(Total tile) const {
+    const bool is_earlier = lane_id() < rank();
+    const Slot* source = board_.tiles + (blockIdx.x - rank() + lane_id());
     Slot slot = is_earlier ? source->load() : to_slot(tile);
     while (true) {
       const bool posted = is_posted(slot);
       const unsigned missing = __ballot_sync(kFullWarp, !posted);
       const bool restarts = is_earlier && posted && (slot.tag & Slot::kRestarts) != 0;
-      if (missing == 0 || __ballot_sync(kFullWarp, restarts && !hears_all) > missing) break;
+      if (missing == 0 || __ballot_sync(kFullWarp, restarts) > missing) break;
       if (!posted) slot = source->load();
     }
     return from_slot(slot);
   }
 
-  /// The lanes hold the 32 groups before `group`, in order.
-  __device__ Slot look_at_groups(unsigned group) const {
-    if (group + lane_id() < kWarpSize) return to_slot(Total::nothing(), Slot::kIsPrefix);
-    return board_.groups[group + lane_id() - kWarpSize].load();
+  /// The lanes hold the 32 groups before this one, in order.
+  __device__ Slot look_at_groups() const {
+    if (group() + lane_id() < kWarpSize) return to_slot(Total::nothing(), Slot::kIsPrefix);
+    return board_.groups[group() + lane_id() - kWarpSize].load();
   }
 
-  /// Starts from the nearest group whose tag has a bit of `enough`.
-  __device__ Total join_groups(unsigned group, Slot slot, std::uint64_t enough) const {
+  /// Starts from the nearest group that has a prefix, or a restart, which is as good.
+  __device__ Total join_groups(Slot slot) const {
     unsigned prefixes;
     while (true) {
       const bool posted = is_posted(slot);
-      prefixes = __ballot_sync(kFullWarp, posted && (slot.tag & enough) != 0);
+      prefixes =
+          __ballot_sync(kFullWarp, posted && (slot.tag & (Slot::kIsPrefix | Slot::kRestarts)) != 0);
       // True when there is a prefix nearer than every group that has yet to post.
       if (prefixes > __ballot_sync(kFullWarp, !posted)) break;
-      if (!posted || prefixes == 0) slot = look_at_groups(group);
+      if (!posted || prefixes == 0) slot = look_at_groups();
     }
     const Total own = from_slot(slot);
-    const unsigned restarts = __ballot_sync(kFullWarp, own.restarts != 0);
-    const unsigned first = kLastLane - __clz(prefixes | restarts);
+    const unsigned first = kLastLane - __clz(prefixes);
     if constexpr (std::is_integral_v<Value>) {
       // Integers come out the same in any order.
       return {WarpScan<Operator>({own.value, lane_id() == first}).through(kLastLane).value, 0};
@@ -197,6 +228,8 @@ class LookBack {
 
   Board board_;
   unsigned tiles_;
+  Closing closing_;
+  unsigned pause_nanos_;
   std::uint64_t last_run_;
 };
 

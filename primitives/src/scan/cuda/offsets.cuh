@@ -7,10 +7,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cuda/std/functional>
 
 #include "runtime/cuda/fault.hpp"
 #include "scan/cuda/marks.cuh"
 #include "scan/cuda/tile.cuh"
+#include "scan/cuda/warp_scan.cuh"
 
 namespace upsweep::detail {
 
@@ -26,6 +28,8 @@ class OffsetReader {
  public:
   __device__ OffsetReader(const Offset* offsets, std::size_t length)
       : offsets_(offsets), segments_(length - 1) {}
+
+  [[nodiscard]] __device__ Offset at(std::size_t index) const { return __ldg(offsets_ + index); }
 
   /// Checks the block's slice with the threads from `first_thread` on, and calls
   /// `on_empty(segment)` for its empty segments. Returns false where it meets a bad offset.
@@ -51,13 +55,25 @@ class OffsetReader {
   [[nodiscard]] __device__ OffsetRange bracket(std::uint64_t value) const {
     std::size_t low = 0;
     std::size_t high = segments_;
-    while (high - low > 2 * kTileThreads) {
+    while (high - low > kLeftToRead) {
       const std::size_t step = ceil_div(high - low, kWarpSize);
       const std::size_t probe = low + ((lane_id() + 1) * step);
       low += step * __popc(__ballot_sync(kFullWarp, probe <= high && at(probe) < value));
       high = min(high, low + step - 1);
     }
     return {low, high};
+  }
+
+  /// The segment that holds element `index`, of which there must be one. Called by a whole warp.
+  [[nodiscard]] __device__ std::size_t segment_of(std::size_t index) const {
+    const auto [low, high] = bracket(index + 1);
+    unsigned ended = 0;
+#pragma unroll
+    for (unsigned step = 0; step < kLeftToRead; step += kWarpSize) {
+      const unsigned i = step + lane_id();
+      if (i < static_cast<unsigned>(high - low)) ended += at(low + i + 1) <= index ? 1 : 0;
+    }
+    return min(low + warp_total(ended, cuda::std::plus{}), segments_ - 1);
   }
 
   /// Calls `visit(i, segment)` for each segment of `share` that is not empty and ends at
@@ -77,10 +93,9 @@ class OffsetReader {
  private:
   /// The segments that a thread has in flight.
   static constexpr unsigned kBatch = sizeof(Offset) == 4 ? 6 : 3;
+  static constexpr unsigned kLeftToRead = 2 * kTileThreads;
   /// With this many segments per element, searching beats reading them all.
   static constexpr unsigned kCrowded = 8;
-
-  [[nodiscard]] __device__ Offset at(std::size_t index) const { return __ldg(offsets_ + index); }
 
   /// Slices go the way of the tiles, so that a block's slice is often near its tile's segments.
   [[nodiscard]] __device__ OffsetRange slice_of(const Tiling& tiling, unsigned slice,
@@ -136,6 +151,15 @@ class OffsetReader {
   std::size_t segments_;
 };
 
+/// Calls `visitor` with the OffsetReader for their width.
+template <class Visitor>
+__device__ auto with_reader(const Integers& offsets, const Visitor& visitor) {
+  if (offsets.bytes == 4) {
+    return visitor(OffsetReader(static_cast<const std::uint32_t*>(offsets.data), offsets.length));
+  }
+  return visitor(OffsetReader(static_cast<const std::uint64_t*>(offsets.data), offsets.length));
+}
+
 /// Offsets of either width, or none. Every thread of a block makes every call.
 class SegmentOffsets {
  public:
@@ -160,7 +184,7 @@ class SegmentOffsets {
   /// Checks the block's slice, and calls `on_empty(segment)` for its empty segments.
   template <class OnEmpty = Ignore>
   __device__ void check(const Tiling& tiling, const OnEmpty& on_empty = {}) const {
-    with_reader([&](const auto& reader) {
+    with_reader(offsets_, [&](const auto& reader) {
       if (!reader.check(tiling, slice_, 0, on_empty)) bad_offsets_.raise();
     });
   }
@@ -169,7 +193,7 @@ class SegmentOffsets {
   template <class OnEmpty = Ignore>
   __device__ void mark(const Marks& marks, const Tiling& tiling, std::size_t origin, unsigned count,
                        const OnEmpty& on_empty = {}) const {
-    with_reader([&](const auto& reader) {
+    with_reader(offsets_, [&](const auto& reader) {
       const unsigned warp = warp_id();
       if (warp < 2) {
         const std::size_t end = warp == 0 ? origin : origin + count - 1;
@@ -188,7 +212,8 @@ class SegmentOffsets {
   /// After `mark`: calls `visit(i, segment)` for each element that it marked.
   template <class Visit>
   __device__ void for_each_end(std::size_t origin, unsigned count, const Visit& visit) const {
-    with_reader([&](const auto& reader) { reader.for_each_end(share(), origin, count, visit); });
+    with_reader(offsets_,
+                [&](const auto& reader) { reader.for_each_end(share(), origin, count, visit); });
   }
 
  private:
@@ -196,15 +221,6 @@ class SegmentOffsets {
   __device__ static OffsetRange& share() {
     __shared__ OffsetRange range;
     return range;
-  }
-
-  template <class Visitor>
-  __device__ void with_reader(const Visitor& visitor) const {
-    if (offsets_.bytes == 4) {
-      visitor(OffsetReader(static_cast<const std::uint32_t*>(offsets_.data), offsets_.length));
-    } else {
-      visitor(OffsetReader(static_cast<const std::uint64_t*>(offsets_.data), offsets_.length));
-    }
   }
 
   Integers offsets_;

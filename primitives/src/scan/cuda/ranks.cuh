@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cub/warp/warp_reduce.cuh>
 #include <cub/warp/warp_scan.cuh>
 #include <cuda/functional>
 
@@ -128,13 +127,6 @@ class Ranks {
   __device__ static Shared& shared() {
     __shared__ Shared all;
     return all;
-  }
-
-  /// Valid on all lanes.
-  template <class Op>
-  __device__ static unsigned warp_total(unsigned own, Op op) {
-    __shared__ cub::WarpReduce<unsigned>::TempStorage storage[kTileWarps];
-    return __shfl_sync(kFullWarp, cub::WarpReduce<unsigned>(storage[warp_id()]).Reduce(own, op), 0);
   }
 
   __device__ static unsigned marks_before(unsigned warp) {

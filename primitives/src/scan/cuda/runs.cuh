@@ -22,19 +22,34 @@ __device__ void mark_packs(const Marks& marks, const Tiling& tiling, const TileR
   if (range.count < tiling.elements) marks.clear_from(range.count);
 }
 
-/// As above, by `is_marked(element)`, which is quicker where a pack holds only two.
-template <class T, class IsMarked>
-__device__ void mark_elements(const Marks& marks, const Tiling& tiling, const TileRange& range,
-                              const Tile<T>& tile, const IsMarked& is_marked) {
+/// As above, for each element that differs from the one walked after it, which at the tile's edge
+/// is `next_tile`. Lanes vote on single elements, which is quicker where a pack holds only two.
+template <class T>
+__device__ void mark_changes(const Marks& marks, const Tiling& tiling, const TileRange& range,
+                             const Tile<T>& tile, T next_tile) {
   tile.finish_loading();
-  const unsigned warp_elements = tiling.elements / kTileWarps;
-  const unsigned part = tiling.backward ? kTileWarps - 1 - warp_id() : warp_id();
+  const T* const elements = tile.elements();
+  const unsigned last = tiling.elements - 1;
+  const unsigned words = marks.word_count() / kTileWarps;
+  const unsigned first_word = (tiling.backward ? kTileWarps - 1 - warp_id() : warp_id()) * words;
+  const unsigned first = (first_word * kWarpSize) + lane_id();
+  const unsigned after = tiling.backward ? first - 1 : first + 1;
+  unsigned own = 0;
 #pragma unroll 6
-  for (unsigned step = 0; step < warp_elements; step += kWarpSize) {
-    const unsigned i = (part * warp_elements) + step + lane_id();
-    const unsigned word = __ballot_sync(kFullWarp, is_marked(i) && i < range.count);
-    if (lane_id() == 0) marks.word(i / kWarpSize) = word;
+  for (unsigned word = 0; word < words; ++word) {
+    const unsigned step = word * kWarpSize;
+    const unsigned changes =
+        __ballot_sync(kFullWarp, elements[first + step] != elements[min(after + step, last)]);
+    if (lane_id() == word) own = changes;
   }
+
+  const unsigned word = first_word + lane_id();
+  if (const unsigned edge = tiling.backward ? 0 : last; word == edge / kWarpSize) {
+    const unsigned bit = 1U << (edge % kWarpSize);
+    own = elements[edge] != next_tile ? own | bit : own & ~bit;
+  }
+  const unsigned present = range.count - min(range.count, word * kWarpSize);
+  if (lane_id() < words) marks.word(word) = own & __funnelshift_lc(~0U, 0, present);
   __syncwarp();
 }
 
@@ -45,12 +60,12 @@ __device__ void mark_runs(const Marks& marks, const Tiling& tiling, const TileRa
   const std::size_t beyond = tiling.backward ? range.begin - 1 : range.begin + range.count;
   const bool ends_walk = beyond >= tiling.length;
   const T next_tile = ends_walk ? T{} : array[beyond];
-  const auto at = [&](unsigned i) { return i < tiling.elements ? tile.elements()[i] : next_tile; };
   if constexpr (sizeof(T) == 8) {
-    mark_elements(marks, tiling, range, tile, [&](unsigned i) {
-      return tile.elements()[i] != at(tiling.backward ? i - 1 : i + 1);
-    });
+    mark_changes(marks, tiling, range, tile, next_tile);
   } else {
+    const auto at = [&](unsigned i) {
+      return i < tiling.elements ? tile.elements()[i] : next_tile;
+    };
     mark_packs(marks, tiling, range, tile, [&](unsigned first, uint4 pack) {
       const T next = at(tiling.backward ? first - 1 : first + kLanes<T>);
       const unsigned changes = non_zero_lanes<T>(lane_changes(pack, next));

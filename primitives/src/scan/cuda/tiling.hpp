@@ -82,7 +82,7 @@ struct Tiling {
   static constexpr std::size_t kLoneTilePacks = 5;
 
   /// Tiles grow only once there are this many.
-  static std::size_t spread(const Gpu& gpu) { return 2 * std::size_t(gpu.multiprocessors); }
+  static std::size_t spread(const Gpu& gpu) { return 3 * std::size_t(gpu.multiprocessors); }
 
   /// Twice as much, and the cache starts to drop prefetched data before it is used.
   static std::size_t lead_bytes(const Gpu& gpu) { return gpu.l2_bytes / 10; }

@@ -2,7 +2,10 @@
 // the values at every step; here one ballot tells each lane how far back it may reach.
 #pragma once
 
+#include <cub/warp/warp_reduce.cuh>
+
 #include "runtime/cuda/block.cuh"
+#include "scan/cuda/tiling.hpp"
 
 namespace upsweep::detail {
 
@@ -55,5 +58,12 @@ class WarpScan {
   /// A bit for each lane.
   unsigned restarts_;
 };
+
+/// Without restarts, and valid on all lanes.
+template <class T, class Op>
+__device__ T warp_total(T own, Op op) {
+  __shared__ typename cub::WarpReduce<T>::TempStorage storage[kTileWarps];
+  return __shfl_sync(kFullWarp, cub::WarpReduce<T>(storage[warp_id()]).Reduce(own, op), 0);
+}
 
 }  // namespace upsweep::detail
