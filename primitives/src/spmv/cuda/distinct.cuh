@@ -26,12 +26,12 @@ struct KeySet {
   }
 
   __device__ void add(unsigned long long key, int limit) {
-    if (key == kFree) overflow = 0;
+    if (key == kFree) atomicExch(&overflow, 0);
     unsigned slot = (key * 0x9e3779b97f4a7c15) >> (64 - kSlotBits);
     for (; !overflowed(); slot = (slot + 1) % kSlots) {
       unsigned long long held = *static_cast<volatile unsigned long long*>(slots + slot);
       if (held == kFree) held = atomicCAS(slots + slot, kFree, key);
-      if (held == kFree && atomicAdd(&highest_rank, 1) + 1 >= limit) overflow = 0;
+      if (held == kFree && atomicAdd(&highest_rank, 1) + 1 >= limit) atomicExch(&overflow, 0);
       if (held == kFree || held == key) return;
     }
   }

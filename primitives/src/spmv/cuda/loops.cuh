@@ -76,6 +76,7 @@ struct CudaLoops {
   static Result sum(Queue& queue, std::size_t length, Body body) {
     const Shape shape = loop_shape(queue, length);
     Array array(queue, Type::u8, shape.blocks * sizeof(Result));
+    queue.fill(array.span().data, 0, array.length());  // the kernel leaves out padding
     launch(as_cuda(queue), sum_kernel<Result, Body>, shape, length, body,
            static_cast<Result*>(array.span().data));
     const std::vector<Result> parts = fetch<Result>(queue, array);
