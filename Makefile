@@ -139,7 +139,7 @@ test-samples: jars
 	tests/agent/test.sh
 
 test-soak: jars
-	java @tests/soak/jvm.options -cp 'dist/lib/*' tests/soak/Soak.java 6
+	CLASSPATH='dist/lib/*' tests/soak/run.sh java 6
 
 test-jni: natives $(TEST_JDK_HOME)/release
 	CXX=$(COMPILERS)-g++ tests/jni/check.sh $(MVN) -Djvm=$(TEST_JDK_HOME)/bin/java package

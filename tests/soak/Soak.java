@@ -41,7 +41,7 @@ import jcuda.jcudpp.JCudpp;
 /**
  * For as many seconds as the argument says, 32 threads make random calls on shared things, and
  * close or drop those under one another. Fails on a wrong result, on bytes left live and on growth
- * of the process. Needs the options in jvm.options.
+ * of the process. run.sh starts it.
  */
 public final class Soak {
   private static final int THREADS = 32;
