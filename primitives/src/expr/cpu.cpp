@@ -177,7 +177,8 @@ class Task {
                      [](T value) { return static_cast<Stored>(value); });
     } else if (step.opcode == Opcode::gather) {
       for_each_target(step, step.a, [=](std::size_t i, std::size_t index) {
-        output[i] = java_cast<T>(array[index]);
+        // A combining scatter looks first at what other threads are changing.
+        output[i] = java_cast<T>(std::atomic_ref(array[index]).load(std::memory_order_relaxed));
       });
     } else if (step.opcode == Opcode::scatter) {
       for_each_target(step, step.b, [=](std::size_t i, std::size_t index) {

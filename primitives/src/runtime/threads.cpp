@@ -1,3 +1,8 @@
+// Taskflow's queues use fences, which ThreadSanitizer does not follow.
+#ifdef __SANITIZE_THREAD__
+#pragma GCC diagnostic ignored "-Wtsan"
+#endif
+
 #include "runtime/threads.hpp"
 
 #include <sched.h>
@@ -9,6 +14,7 @@
 #include <exception>
 #include <taskflow/taskflow.hpp>
 #include <thread>
+#include <utility>
 
 #include "runtime/checks.hpp"
 #include "upsweep/device.hpp"
@@ -67,7 +73,7 @@ class Loop : public std::enable_shared_from_this<Loop> {
     // The last tasks usually end sooner than a sleeping thread could be woken.
     for (int spin = 0; spin < 500 && !done_.test(); ++spin) std::this_thread::yield();
     done_.wait(false);
-    if (failure_) std::rethrow_exception(failure_);
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
  private:
