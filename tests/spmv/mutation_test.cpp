@@ -27,7 +27,7 @@ std::string mutated(std::string bytes, std::uint32_t seed) {
   return bytes;
 }
 
-TEST(MatrixMarket, MutatedFilesAreReadOrRefused) {
+TEST(MatrixMarketMutation, MutatedFilesAreReadOrRefused) {
   const std::string banner = "%%MatrixMarket matrix ";
   const std::string real =
       banner + "coordinate real general\n% note\n3 4 4\n1 1 1.5\n3 4 -2e3\n2 2 +7D-1\n1 1 4\n";
