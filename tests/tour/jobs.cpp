@@ -73,16 +73,21 @@ Jobs scans(Type type) {
 
 Jobs reductions(Type type) {
   Jobs jobs;
-  const Column bounds = column_of(Type::i64, offsets());
+  // A GPU reduces few segments and many in different ways.
+  const std::vector<Column> cuts{column_of(Type::i64, offsets()),
+                                 column_of(Type::i32, {0, 9, kLength}),
+                                 column_of(Type::i32, random_offsets(kLength, 4, 1))};
   const Column runs = column_of(type, keys_of(type, offsets()));
   for (const Op op : kAllOps) {
     const Column data = terms(type, op);
     jobs.push_back(with_plan<ReducePlan>(
         describe(ScanConfig{type, op}), ReduceConfig{type, op}, [=](Stage& s, const auto& plan) {
           const ConstSpan input = s.input(data);
-          const std::size_t most = bounds.length() - 1;
+          const std::size_t most = cuts.front().length() - 1;
           plan.run(input, s.output(type, 1));
-          plan.run_by_offsets(input, s.input(bounds), s.output(type, most));
+          for (const Column& bounds : cuts) {
+            plan.run_by_offsets(input, s.input(bounds), s.output(type, bounds.length() - 1));
+          }
           plan.run_by_key(s.input(runs), input, s.output(type, most), s.output(type, most),
                           s.output(Type::i64, 1));
         }));

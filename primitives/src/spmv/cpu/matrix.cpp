@@ -88,8 +88,8 @@ void write_pattern(const Draft& draft, const std::uint32_t* columns, unsigned va
   if (slice.scattered) {
     std::memcpy(payload + slice.row_table_at(value_bytes), draft.row_table.data(), kLanes);
   }
-  std::memcpy(payload + slice.steps_at(value_bytes), draft.steps.data(),
-              slice.width * sizeof(Step));
+  std::ranges::copy(std::as_bytes(std::span(draft.steps).first(slice.width)),
+                    payload + slice.steps_at(value_bytes));
 }
 
 /// The layout is read-only to all but its encoder.
