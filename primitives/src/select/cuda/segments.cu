@@ -120,7 +120,7 @@ __device__ void select_together(const Shares<Bits>& shares, std::size_t segment)
     shares.write(segment, lane_id(), best.own());
   } else if (lane_id() < shares.k) {
     Entry<Code>* lists = piece.began_earlier ? shares.heads : shares.tails;
-    best.own().store_at(lists + (shares.own() * shares.k) + lane_id());
+    lists[(shares.own() * shares.k) + lane_id()] = best.own();
   }
 }
 
