@@ -128,7 +128,8 @@ TEST_F(CpuSort, ShortArraysOfFewValuesOnEveryInstructionSet) {
     hwy::SetSupportedTargetsForTest(target);
     for (std::size_t turn = 0; turn < 150; ++turn) {
       const Type type = std::array{Type::u16, Type::u32, Type::f32, Type::u64}[turn % 4];
-      const std::size_t length = turn < 12 ? 95 + (turn / 4) : 96 + (random() % 1450);
+      const std::size_t length =
+          turn < 12 ? 95 + (turn / 4) : 96 + (random() % (turn < 30 ? 9000 : 1450));
       std::vector<std::uint64_t> values{0, ~std::uint64_t{0}};
       std::generate_n(std::back_inserter(values), turn % 23, std::ref(random));
       // Where only the start has few values, the passes must give up.

@@ -156,8 +156,8 @@ constexpr std::size_t kMaxRuns = sizeof(Code) == 8 ? 8 : 4;
 /// Fewer codes are sorted in about the time that it takes to look at them.
 constexpr std::size_t kLeastExamined = 96;
 
-/// Only beyond this length does vqsort gain from equal codes.
-constexpr std::size_t kMostCounted = 1500;
+/// Beyond this, vqsort gains as much from equal codes as counting them does.
+constexpr std::size_t kMostCountedBytes = 16 * kKiB;
 
 /// Every merge has ragged ends, which cost as much as sorting this many codes.
 constexpr std::size_t kCodesPerMerge = 128;
@@ -190,7 +190,7 @@ Code* sort_codes(Code* codes, std::size_t length, Code* spare) {
   if (bounds[runs] < length - (length / 8)) {
     runs = 0;
     HWY_EXPORT_T(few_values, sort_few_values<Code>);
-    if (examines && length <= kMostCounted &&
+    if (examines && length * sizeof(Code) <= kMostCountedBytes &&
         HWY_DYNAMIC_DISPATCH_T(few_values)({codes, length}, spare)) {
       return spare;
     }
