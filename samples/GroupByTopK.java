@@ -17,8 +17,8 @@ public class GroupByTopK {
   private static final int K = 3;
 
   /**
-   * Sorts the inputs. For each distinct key, in ascending order, it writes the key, its number of
-   * rows and its K largest values, padded with NaN. Returns the number of keys.
+   * Sorts the rows by key. For each distinct key, in ascending order, it writes the key, its number
+   * of rows and its K largest values, padded with NaN. Returns the number of keys.
    */
   public static long group(
       IntArray keys, FloatArray values, IntArray groupKeys, IntArray sizes, FloatArray largest) {

@@ -56,6 +56,26 @@ struct Summarize {
   }
 };
 
+/// Lists the results of `claim` that are not negative, and returns their number. `sizes[turn]` is
+/// 0, and afterwards the other one is.
+template <class Claim>
+int append_claimed(int edges, Claim claim, int* list, int* sizes, int turn) {
+  thrust::for_each_n(policy(), from_zero(), edges, [=] __device__(int i) {
+    if (const int to = claim(i); to >= 0) list[atomicAdd(sizes + turn, 1)] = to;
+    if (i == 0) sizes[1 - turn] = 0;
+  });
+  return read(sizes + turn);
+}
+
+template <class Claim>
+int compact_claimed(int edges, Claim claim, int* list, int* claimed, CachingAllocator& cache) {
+  thrust::for_each_n(policy(), from_zero(), edges,
+                     [=] __device__(int i) { claimed[i] = claim(i); });
+  const auto is_claimed = [] __device__(int to) { return to >= 0; };
+  return static_cast<int>(
+      thrust::copy_if(cache.policy(), claimed, claimed + edges, list, is_claimed) - list);
+}
+
 /// Runs `job(multiply)` with each of cuSPARSE's ways to compute y = A x.
 template <class Job>
 std::vector<Peer> with_cusparse(Csr& a, double* x, double* y, const Job& job) {
@@ -160,20 +180,13 @@ std::vector<Peer> breadth_first_search(const Csr& graph, Span distance_span) {
       thrust::inclusive_scan(work->cache.policy(), degrees, degrees + size, ends);
       const int edges = read(ends + size - 1);
       if (edges == 0) return;
-      thrust::for_each_n(policy(), from_zero(), edges, [=] __device__(int i) {
+      const auto claim = [=] __device__(int i) -> int {
         const int owner = owner_of(i, ends, size);
         const int to = targets[offsets[frontier[owner] + 1] - (ends[owner] - i)];
-        const bool first = distances[to] > level && atomicMin(distances + to, level) > level;
-        if (!appends) claimed[i] = first ? to : -1;
-        if (appends && first) next[atomicAdd(sizes + (level % 2), 1)] = to;
-        if (appends && i == 0) sizes[1 - (level % 2)] = 0;
-      });
-      size =
-          appends
-              ? read(sizes + (level % 2))
-              : static_cast<int>(thrust::copy_if(work->cache.policy(), claimed, claimed + edges,
-                                                 next, [] __device__(int to) { return to >= 0; }) -
-                                 next);
+        return distances[to] > level && atomicMin(distances + to, level) > level ? to : -1;
+      };
+      size = appends ? append_claimed(edges, claim, next, sizes, level % 2)
+                     : compact_claimed(edges, claim, next, claimed, work->cache);
     }
   };
   return {{"Thrust, copy_if", [=] { search(false); }}, {"Thrust, atomics", [=] { search(true); }}};

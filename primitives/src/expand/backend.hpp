@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "runtime/backend.hpp"
-#include "runtime/offsets.hpp"
 #include "search/index_writer.hpp"
 
 namespace upsweep::detail {
@@ -65,9 +64,8 @@ struct NeighborJob {
   Runs runs;
   /// Of the table's type, which is `i32` or `i64`.
   const void* values;
-  /// Only read by index.
-  Offsets targets;
-  std::size_t edges;
+  /// Read as unsigned.
+  ConstSpan targets;
   /// No longer than a target can reach, so that a negative one is beyond it.
   Span table;
   IndexWriter lowered;

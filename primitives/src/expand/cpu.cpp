@@ -62,7 +62,9 @@ void relax_ranks(const NeighborJob& job, const SummedRuns& runs, std::size_t beg
                  std::size_t end) {
   std::vector<std::uint64_t> lowered;
   runs.for_each(begin, end, [&](std::size_t /*place*/, std::size_t owner, std::uint64_t rank) {
-    const std::uint64_t target = job.targets[rank];
+    const std::uint64_t target = size_of(job.targets.type) == 8
+                                     ? job.targets.as<std::uint64_t>()[rank]
+                                     : job.targets.as<std::uint32_t>()[rank];
     if (target >= job.table.length) throw BadIndex(NeighborJob::kBadTarget);
     const T value = static_cast<const T*>(job.values)[owner];
     if (combine_atomically(job.table.as<T>()[target], value, Op::min)) lowered.push_back(target);

@@ -6,6 +6,7 @@
 #include "expand/backend.hpp"
 #include "expr/builder.hpp"
 #include "runtime/index_checks.hpp"
+#include "runtime/offsets.hpp"
 
 namespace upsweep {
 
@@ -132,8 +133,7 @@ void relax_neighbors(const Device& device, const Expr& values, const Expr& verti
       device.queue(),
       NeighborJob{.runs = runs,
                   .values = evaluated,
-                  .targets = Offsets(targets),
-                  .edges = targets.length,
+                  .targets = targets,
                   .table = table.slice(0, std::min(table.length, indices_in(targets.type))),
                   .lowered = IndexWriter(lowered),
                   .room = lowered.length,

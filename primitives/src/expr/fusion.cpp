@@ -50,6 +50,7 @@ Access access_of(const ExprProgram& program, const Instruction& step) {
 
 std::vector<Access> accesses_of(const ExprProgram& program) {
   std::vector<Access> accesses;
+  accesses.reserve(program.code.size() + 1);
   for (const Instruction& step : program.code) accesses.push_back(access_of(program, step));
   if (program.count != nullptr) {
     accesses.push_back({Opcode::load_scalar, Type::i64,

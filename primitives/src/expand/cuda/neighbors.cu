@@ -60,6 +60,13 @@ class WarpList {
   unsigned size_ = 0;
 };
 
+/// The targets pass only once, and should not push the table out of the caches.
+__device__ std::uint64_t stream_target(const NeighborJob& job, std::size_t edge) {
+  return size_of(job.targets.type) == 8
+             ? __ldcs(static_cast<const Counter*>(job.targets.data) + edge)
+             : __ldcs(static_cast<const unsigned*>(job.targets.data) + edge);
+}
+
 template <class T>
 __global__ void __launch_bounds__(GridRuns::kThreads, GridRuns::kBlocksPerMultiprocessor)
     relax_edges(NeighborJob job, MeetingPlace* meeting, Faults faults) {
@@ -81,7 +88,7 @@ __global__ void __launch_bounds__(GridRuns::kThreads, GridRuns::kBlocksPerMultip
     T present[kItems];
 #pragma unroll
     for (unsigned k = 0; k < kItems; ++k) {
-      targets[k] = batch.valid[k] ? job.targets[batch.ranks[k]] : 0;
+      targets[k] = batch.valid[k] ? stream_target(job, batch.ranks[k]) : 0;
       values[k] = __ldg(static_cast<const T*>(job.values) + batch.owners[k]);
     }
     // Most values lose to what is there, and a look costs far less than an atomic operation.
@@ -104,7 +111,7 @@ __global__ void __launch_bounds__(GridRuns::kThreads, GridRuns::kBlocksPerMultip
 }  // namespace
 
 void ExpandBackend::cuda(CudaQueue& queue, const NeighborJob& job) {
-  const std::size_t work = std::max(job.runs.length, job.edges);
+  const std::size_t work = std::max(job.runs.length, job.targets.length);
   // NOLINTNEXTLINE(google-runtime-int): as CUDA's atomics have it
   launch(queue, job.table.type == Type::i32 ? relax_edges<int> : relax_edges<long long>,
          GridRuns::shape(queue.gpu(), work), job, queue.meeting_place(),

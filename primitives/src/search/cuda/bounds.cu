@@ -37,8 +37,9 @@ __device__ void each_first_failing(Index length, Index (&found)[Searches], Test 
   }
 }
 
-/// A range of `sorted` in which the searches for all the block's codes end.
-template <class Bits>
+/// A range of `sorted` in which the searches for all the block's codes end; with `Ends`, those
+/// for what follows their equals too.
+template <bool Ends, class Bits>
 __device__ Extent<std::size_t> range_for(KeyOrder<Bits> order, const Bits* sorted,
                                          std::size_t length, const Bits (&codes)[kKeys]) {
   using BlockReduce = cub::BlockReduce<Extent<Bits>, kThreads>;
@@ -60,8 +61,10 @@ __device__ Extent<std::size_t> range_for(KeyOrder<Bits> order, const Bits* sorte
 
   if (const unsigned warp = warp_id(); warp < 2) {
     const Bits code = warp == 0 ? extent.lowest : extent.highest;
-    const std::size_t end =
-        warp_first_failing(0, length, [&](auto i) { return order.encode(sorted[i]) < code; });
+    const std::size_t end = warp_first_failing(0, length, [&](auto i) {
+      const Bits element = order.encode(sorted[i]);
+      return element < code || (Ends && warp == 1 && element == code);
+    });
     if (lane_id() == 0) ends[warp] = end;
   }
   __syncthreads();
@@ -89,28 +92,15 @@ __global__ void __launch_bounds__(kThreads, Ends ? 4 : 0)
     codes[k] = std::max(codes[k], next);
   }
 
-  const Extent<std::size_t> range = range_for(order, sorted, length, codes);
+  const Extent<std::size_t> range = range_for<Ends>(order, sorted, length, codes);
   std::size_t from = range.lowest;
   std::size_t to = range.highest;
 
-  const auto write = [&](const auto& found, [[maybe_unused]] unsigned cached) {
+  const auto write = [&](IndexWriter output, const auto& found) {
 #pragma unroll
     for (unsigned k = 0; k < kKeys; ++k) {
       const std::size_t i = first + (k * kThreads);
-      if (i < key_count) indices.set(i, (beyond >> k & 1) != 0 ? length : from + found[k]);
-      if constexpr (Ends) {
-        std::size_t end = found[k];
-        if (end < cached) {
-          end = first_failing_nearby<unsigned>(end, cached,
-                                               [&](auto j) { return cache[j] == codes[k]; });
-        }
-        if (end >= cached) {  // the key's equals may go on beyond the range
-          end = first_failing_nearby(end, length - from, [&](auto j) {
-            return order.encode(sorted[from + j]) == codes[k];
-          });
-        }
-        if (i < key_count) ends.set(i, from + end);
-      }
+      if (i < key_count) output.set(i, (beyond >> k & 1) != 0 ? length : from + found[k]);
     }
   };
   if (to - from <= kCached) {
@@ -121,7 +111,12 @@ __global__ void __launch_bounds__(kThreads, Ends ? 4 : 0)
     __syncthreads();
     unsigned found[kKeys];
     each_first_failing(cached, found, [&](unsigned i, unsigned k) { return cache[i] < codes[k]; });
-    write(found, cached);
+    write(indices, found);
+    if constexpr (Ends) {
+      each_first_failing(cached, found,
+                         [&](unsigned i, unsigned k) { return cache[i] <= codes[k]; });
+      write(ends, found);
+    }
     return;
   }
   // Blocks that search the whole array probe the same places first, which so stay in the cache.
@@ -136,7 +131,15 @@ __global__ void __launch_bounds__(kThreads, Ends ? 4 : 0)
     found[k] = first_failing(std::size_t{0}, to - from,
                              [&](auto i) { return order.encode(sorted[from + i]) < codes[k]; });
   }
-  write(found, 0);
+  write(indices, found);
+  if constexpr (Ends) {
+#pragma unroll
+    for (unsigned k = 0; k < kKeys; ++k) {
+      found[k] = first_failing_nearby(
+          found[k], to - from, [&](auto i) { return order.encode(sorted[from + i]) == codes[k]; });
+    }
+    write(ends, found);
+  }
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include "runtime/dispatch.hpp"
 #include "runtime/offsets.hpp"
 #include "search/cuda/searches.cuh"
-#include "select/cuda/best_entries.cuh"
+#include "select/cuda/best_few.cuh"
 
 namespace upsweep::detail {
 namespace {
@@ -15,7 +15,8 @@ namespace {
 constexpr unsigned kThreads = 256;
 constexpr unsigned kWarps = kThreads / kWarpSize;
 constexpr unsigned kMaxAloneK = 4;
-constexpr unsigned kMaxAloneLength = 256;
+/// Threads go alone through segments of this many keys for each segment at hand.
+constexpr unsigned kAloneLengthPerSegment = 8;
 constexpr std::size_t kLeastShare = 2048;
 constexpr std::size_t kSharesPerMultiprocessor = 128;
 
@@ -27,6 +28,20 @@ struct Piece {
   bool goes_on;
 
   [[nodiscard]] __device__ bool is_whole() const { return !began_earlier && !goes_on; }
+};
+
+/// `k` contenders for each share.
+template <class Code>
+struct Lists {
+  Code* codes;
+  unsigned* indices;
+
+  __device__ Contender<Code> operator[](std::size_t i) const { return {codes[i], indices[i]}; }
+
+  __device__ void set(std::size_t i, Contender<Code> contender) const {
+    codes[i] = contender.code;
+    indices[i] = contender.index;
+  }
 };
 
 /// Key `i` of segment `s` is at the place `i + s * segment_work` of the work.
@@ -42,9 +57,9 @@ struct Shares {
   /// A segment costs as much as so many keys.
   unsigned segment_work;
   std::size_t share;
-  /// `k` for each share: of the segment that began earlier, and of the one that goes on.
-  Entry<Code>* heads;
-  Entry<Code>* tails;
+  /// Of the segment that began earlier, and of the one that goes on.
+  Lists<Code> heads;
+  Lists<Code> tails;
   Bits* top_keys;
   IndexWriter indices;
 
@@ -77,11 +92,11 @@ struct Shares {
             .goes_on = (end > to)};
   }
 
-  [[nodiscard]] __device__ Entry<Code> load(unsigned i) const {
+  [[nodiscard]] __device__ Contender<Code> load(unsigned i) const {
     return {order.encode(__ldg(keys + i)), i};
   }
 
-  __device__ void write(std::size_t segment, unsigned rank, Entry<Code> entry) const {
+  __device__ void write(std::size_t segment, unsigned rank, Contender<Code> entry) const {
     if (rank >= k) return;
     const std::size_t place = (segment * k) + rank;
     if (entry.exists()) top_keys[place] = order.decode(static_cast<Bits>(entry.code));
@@ -93,7 +108,7 @@ struct Shares {
 template <class Bits>
 __device__ void select_alone(const Shares<Bits>& shares, std::size_t segment, unsigned begin,
                              unsigned end) {
-  Entry<typename Shares<Bits>::Code> best[kMaxAloneK];
+  Contender<typename Shares<Bits>::Code> best[kMaxAloneK];
 #pragma unroll 4
   for (unsigned i = begin; i < end; ++i) {
     auto entry = shares.load(i);
@@ -114,13 +129,13 @@ __device__ void select_together(const Shares<Bits>& shares, std::size_t segment)
   using Code = Shares<Bits>::Code;
   const Piece piece = shares.piece_of(segment);
   const unsigned first = piece.begin + lane_id();
-  BestEntries<Code> best(shares.k, first < piece.end ? shares.load(first) : Entry<Code>{});
+  BestFew<Code> best(shares.k, first < piece.end ? shares.load(first) : Contender<Code>{});
   best.take(piece.begin + kWarpSize, piece.end, [&](unsigned i) { return shares.load(i); });
   if (piece.is_whole()) {
     shares.write(segment, lane_id(), best.own());
   } else if (lane_id() < shares.k) {
-    Entry<Code>* lists = piece.began_earlier ? shares.heads : shares.tails;
-    lists[(shares.own() * shares.k) + lane_id()] = best.own();
+    const Lists<Code> lists = piece.began_earlier ? shares.heads : shares.tails;
+    lists.set((shares.own() * shares.k) + lane_id(), best.own());
   }
 }
 
@@ -131,13 +146,14 @@ __global__ void __launch_bounds__(kThreads) select_in_shares(Shares<Bits> shares
     const std::size_t segment = first + lane_id();
     const bool taken = segment < shares.offsets.segments() && shares.place_of(segment) < to;
     const Piece piece = taken ? shares.piece_of(segment) : Piece{};
+    const unsigned at_hand = __popc(__ballot_sync(kFullWarp, taken));
     const bool alone = taken && shares.k <= kMaxAloneK && piece.is_whole() &&
-                       piece.end - piece.begin <= kMaxAloneLength;
+                       piece.end - piece.begin <= at_hand * kAloneLengthPerSegment;
     if (alone) select_alone(shares, segment, piece.begin, piece.end);
     for (unsigned rest = __ballot_sync(kFullWarp, taken && !alone); rest != 0; rest &= rest - 1) {
       select_together(shares, first + __ffs(rest) - 1);
     }
-    if (!__all_sync(kFullWarp, taken)) return;
+    if (at_hand < kWarpSize) return;
   }
 }
 
@@ -159,7 +175,7 @@ __global__ void __launch_bounds__(kThreads) join_shares(Shares<Bits> shares, Fau
   if (const Piece piece = shares.piece_of(segment); piece.began_earlier || !piece.goes_on) return;
   const std::size_t end = shares.place_of(segment + 1) - shares.segment_work;
   const unsigned k = shares.k;
-  BestEntries<Code> best(k, lane_id() < k ? shares.tails[(own * k) + lane_id()] : Entry<Code>{});
+  BestFew<Code> best(k, lane_id() < k ? shares.tails[(own * k) + lane_id()] : Contender<Code>{});
   best.take((own + 1) * k, ceil_div(end, shares.share) * k,
             [&](unsigned i) { return shares.heads[i]; });
   shares.write(segment, lane_id(), best.own());
@@ -169,7 +185,7 @@ __global__ void __launch_bounds__(kThreads) join_shares(Shares<Bits> shares, Fau
 
 void SegmentTopK::cuda(CudaQueue& queue, const SegmentTopK& job) {
   with_bits(job.keys.type, [&]<class Bits>() {
-    using Listed = Entry<typename Shares<Bits>::Code>;
+    using Code = Shares<Bits>::Code;
     const Offsets offsets(job.offsets);
     const unsigned segment_work = job.k <= kMaxAloneK ? 16 : 256;
     const std::size_t work = job.keys.length + (offsets.segments() * segment_work) + 1;
@@ -177,7 +193,9 @@ void SegmentTopK::cuda(CudaQueue& queue, const SegmentTopK& job) {
         kLeastShare, ceil_div(work, kSharesPerMultiprocessor * queue.gpu().multiprocessors));
     const Shape shape{.blocks = ceil_div(work, share * kWarps), .threads = kThreads};
     const std::size_t entries = shape.blocks * kWarps * job.k;
-    auto* lists = static_cast<Listed*>(queue.shared_scratch(2 * entries * sizeof(Listed)));
+    auto* codes =
+        static_cast<Code*>(queue.shared_scratch(2 * entries * (sizeof(Code) + sizeof(unsigned))));
+    auto* indices = reinterpret_cast<unsigned*>(codes + (2 * entries));
     const Shares<Bits> shares{.order = job.order<Bits>(),
                               .keys = job.keys.as<Bits>(),
                               .length = static_cast<unsigned>(job.keys.length),
@@ -185,8 +203,8 @@ void SegmentTopK::cuda(CudaQueue& queue, const SegmentTopK& job) {
                               .k = job.k,
                               .segment_work = segment_work,
                               .share = share,
-                              .heads = lists,
-                              .tails = lists + entries,
+                              .heads = {codes, indices},
+                              .tails = {codes + entries, indices + entries},
                               .top_keys = static_cast<Bits*>(job.top_keys),
                               .indices = job.indices};
     launch(queue, select_in_shares<Bits>, shape, shares);

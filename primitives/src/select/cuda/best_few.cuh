@@ -9,7 +9,7 @@ namespace upsweep::detail {
 
 /// A key's code, of 4 or 8 bytes, and where it came from.
 template <class Code>
-struct Entry {
+struct Contender {
   static constexpr unsigned kNowhere = UINT32_MAX;
 
   Code code = 0;
@@ -37,10 +37,10 @@ __device__ inline std::uint64_t warp_max(std::uint64_t value) {
 
 /// Lane `r` holds the entry of rank `r`. Of equal codes, the one offered first ranks first.
 template <class Code>
-class BestEntries {
+class BestFew {
  public:
   /// Starts with the best of one entry from each lane.
-  __device__ BestEntries(unsigned k, Entry<Code> entry) : k_(k) {
+  __device__ BestFew(unsigned k, Contender<Code> entry) : k_(k) {
     unsigned source = 0;
     size_ = min(k, __popc(__ballot_sync(kFullWarp, entry.exists())));
     bool waits = entry.exists();
@@ -58,19 +58,19 @@ class BestEntries {
   __device__ void take(unsigned first, unsigned end, Load load) {
     constexpr unsigned kRows = sizeof(Code) == 4 ? 8 : 4;
     for (; first < end; first += kRows * kWarpSize) {
-      Entry<Code> entries[kRows];
+      Contender<Code> entries[kRows];
 #pragma unroll
       for (unsigned row = 0; row < kRows; ++row) {
         const unsigned i = first + (row * kWarpSize) + lane_id();
         if (i < end) entries[row] = load(i);
       }
 #pragma unroll
-      for (const Entry<Code>& entry : entries) offer(entry);
+      for (const Contender<Code>& entry : entries) offer(entry);
     }
   }
 
-  [[nodiscard]] __device__ Entry<Code> own() const {
-    return lane_id() < size_ ? own_ : Entry<Code>{};
+  [[nodiscard]] __device__ Contender<Code> own() const {
+    return lane_id() < size_ ? own_ : Contender<Code>{};
   }
 
  private:
@@ -81,16 +81,16 @@ class BestEntries {
   }
 
   /// The best go in first, so that even ascending keys take at most `k` insertions.
-  __device__ void offer(Entry<Code> entry) {
+  __device__ void offer(Contender<Code> entry) {
     bool waits = entry.exists();
     while (__any_sync(kFullWarp, waits &= entry.code > floor_ || size_ < k_)) {
-      Entry<Code> best;
+      Contender<Code> best;
       const unsigned lane = best_lane(waits, entry.code, best.code);
       best.index = __shfl_sync(kFullWarp, entry.index, lane);
       const unsigned rank =
           __popc(__ballot_sync(kFullWarp, lane_id() < size_ && own_.code >= best.code));
-      const Entry<Code> above{__shfl_up_sync(kFullWarp, own_.code, 1),
-                              __shfl_up_sync(kFullWarp, own_.index, 1)};
+      const Contender<Code> above{__shfl_up_sync(kFullWarp, own_.code, 1),
+                                  __shfl_up_sync(kFullWarp, own_.index, 1)};
       if (lane_id() >= rank) own_ = lane_id() == rank ? best : above;
       size_ = min(size_ + 1, k_);
       floor_ = __shfl_sync(kFullWarp, own_.code, size_ - 1);
@@ -102,7 +102,7 @@ class BestEntries {
   unsigned size_;
   /// The code of the last entry.
   Code floor_ = 0;
-  Entry<Code> own_;
+  Contender<Code> own_;
 };
 
 }  // namespace upsweep::detail
