@@ -71,8 +71,10 @@ class SpmvLayout : public DeviceTest {
         matrix.set_values(to_array(device, type, values));
         expect_layout(sample, matrix, EndsWith(coding));
       };
-      change(whole_numbers(length, 256), "256 distinct values");
-      change(whole_numbers(length, 257), type == Type::f64 ? "values as floats" : "plain values");
+      const std::string many = type == Type::f64 ? "values as floats" : "plain values";
+      const bool has_dictionary = !device.is_gpu() || pattern != "rows";
+      change(whole_numbers(length, 256), has_dictionary ? "256 distinct values" : many);
+      change(whole_numbers(length, 257), many);
       if (type == Type::f64) change(doubles, "plain values");
     }
   }
@@ -116,6 +118,18 @@ TEST_P(SpmvLayout, EveryCountOfDiagonalsUpToTheLimit) {
     Sample band = with_diagonals((kManyEntries / count) + 301, diagonals);
     band.columns += count;
     expect_pattern(band, count <= 32 ? std::to_string(count) + " diagonal" : "tiles");
+  }
+}
+
+TEST_P(SpmvLayout, DiagonalsWrapAround) {
+  constexpr std::size_t kPeriod = 400'001;
+  for (const std::size_t rows : {kPeriod, kPeriod - 1000}) {
+    const Sample ring = grown(5 * rows, [](std::size_t row, Random& /*random*/, Lengths& columns) {
+      for (const std::size_t shift : {0UL, 1UL, 700UL, kPeriod - 700, kPeriod - 1}) {
+        columns.push_back((row + shift) % kPeriod);
+      }
+    });
+    expect_with_all_values(ring, "5 diagonals");
   }
 }
 
@@ -173,7 +187,7 @@ TEST_P(SpmvLayout, PowerLawGraphsHaveHotColumns) {
 
 TEST_P(SpmvLayout, RowsThatCrossTilesAndPanels) {
   for (const std::size_t entries : {std::size_t{150'000}, kManyEntries}) {
-    for (const std::size_t longest : {128, 129, 513, 8192, 8193, 100'000}) {
+    for (const std::size_t longest : {128, 129, 513, 4097, 8192, 8193, 100'000}) {
       const Sample sample = grown(entries, [=](std::size_t row, Random& random, Lengths& columns) {
         const std::array lengths{longest, longest, random() % longest, random() % 3, 128UL};
         columns.resize(lengths[row < 2 ? row : random() % lengths.size()]);
@@ -184,9 +198,33 @@ TEST_P(SpmvLayout, RowsThatCrossTilesAndPanels) {
   }
 }
 
+TEST_P(SpmvLayout, EmptyRowsFromRareToMost) {
+  // Their share grows until a tile's rows are too far apart for a mask. Some come first and last.
+  Sample sample = grown(kManyEntries, [](std::size_t row, Random& random, Lengths& columns) {
+    if (row < 40 || random() % 1'150'000 < row) return;
+    for (std::size_t count = 1 + (random() % 5); count > 0; --count) {
+      columns.push_back((row / 4) + (random() % 300));
+    }
+  });
+  for (const std::size_t last : {3, 5000}) {
+    sample.offsets.resize(sample.offsets.size() + last, sample.offsets.back());
+    expect_pattern(sample, "% with windows");
+  }
+}
+
+TEST_P(SpmvLayout, WindowsOfEverySize) {
+  for (const std::size_t reach : {2000, 5000, 9000, 16'000}) {
+    Sample sample = runs(kManyEntries, 20, 1, reach);
+    for (const std::size_t distinct : {1, 200}) {
+      sample.values = whole_numbers(sample.values.size(), distinct);
+      expect_pattern(sample, "tiles");
+    }
+  }
+}
+
 TEST_P(SpmvLayout, NearlyAllRowsEmpty) {
   Sample sample = grown(2000, [](std::size_t row, Random& random, Lengths& columns) {
-    if (row > 100'000 && random() % 200 == 0) columns = {row % 50, row % 77};
+    if (row > 100'000 && random() % 100 == 0) columns = {row % 50, row % 77};
   });
   expect_pattern(sample, "rows");
   sample.offsets.resize(2'200'000, sample.offsets.back());

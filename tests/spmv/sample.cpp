@@ -105,7 +105,7 @@ Numbers to_numbers(const Device& device, ConstSpan span) {
 Numbers multiply(const SparseMatrix& matrix, const Numbers& x, const Numbers& y, double alpha,
                  double beta) {
   const Device& device = matrix.device();
-  const Guarded input(device, matrix.type(), x.size(), 1);
+  const Guarded input(device, matrix.type(), x.size(), y.empty() ? 0 : 1);
   const Guarded output(device, matrix.type(), matrix.rows(), 3);
   device.copy(to_array(device, matrix.type(), x), input);
   device.fill_bytes(output, 0xff);  // NaNs, which a beta of 0 must not read
@@ -143,7 +143,7 @@ Numbers multiply(const SparseMatrix& matrix, const Numbers& x, const Numbers& y,
                                             const Numbers& x) {
   const Type type = matrix.type();
   const Numbers y = whole_numbers(sample.rows(), 11);
-  for (const auto& [alpha, beta] : {std::pair(1.0, 0.0), std::pair(-2.0, 3.0)}) {
+  for (const auto& [alpha, beta] : {std::pair(2.0, 0.0), std::pair(-2.0, 3.0)}) {
     const Numbers actual = multiply(matrix, x, beta == 0 ? Numbers() : y, alpha, beta);
     for (std::size_t row = 0; row < sample.rows(); ++row) {
       Exact exact;

@@ -46,7 +46,8 @@ Numbers fractions(std::size_t length, std::uint64_t seed);
 Array to_array(const Device& device, Type type, const Numbers& numbers);
 Numbers to_numbers(const Device& device, ConstSpan span);
 
-/// alpha A x + beta y, from misaligned arrays between guards. An empty `y` is poisoned.
+/// alpha A x + beta y, from arrays between guards. An empty `y` is poisoned, and only then is x
+/// aligned.
 Numbers multiply(const SparseMatrix& matrix, const Numbers& x, const Numbers& y = {},
                  double alpha = 1, double beta = 0);
 

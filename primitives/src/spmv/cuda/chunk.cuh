@@ -23,18 +23,22 @@ __host__ __device__ constexpr unsigned place_in_chunk(unsigned lane, unsigned k,
   return ((k - within) * kWarpSize) + (lane * vector) + within;
 }
 
-/// Reads the calling lane's share. A matrix is read once, and should not push x out of the caches.
-template <class Element, unsigned kPerLane>
-__device__ void load_chunk(const Element* chunk, Element (&share)[kPerLane]) {
+/// A large matrix is read once, and should not push x out of the caches.
+enum class Reuse : bool { none, likely };
+
+/// Reads a lane's share, given its first vector.
+template <Reuse kReuse, class Element, unsigned kPerLane>
+__device__ void load_chunk(const Element* first, Element (&share)[kPerLane]) {
   constexpr unsigned kLength = vector_length(kPerLane, sizeof(Element));
   constexpr unsigned kBytes = kLength * sizeof(Element);
   using Vector = std::conditional_t<kBytes == 16, uint4,
                                     std::conditional_t<kBytes == 8, uint2, std::uint32_t>>;
   static_assert(sizeof(Vector) == kBytes);
-  const Vector* vectors = reinterpret_cast<const Vector*>(chunk) + lane_id();
+  const Vector* vectors = reinterpret_cast<const Vector*>(first);
 #pragma unroll
   for (unsigned i = 0; i < kPerLane / kLength; ++i) {
-    const Vector vector = __ldcs(vectors + (i * kWarpSize));
+    const Vector* from = vectors + (i * kWarpSize);
+    const Vector vector = kReuse == Reuse::none ? __ldcs(from) : __ldg(from);
     memcpy(share + (i * kLength), &vector, kBytes);
   }
 }

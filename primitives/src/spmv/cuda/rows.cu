@@ -1,7 +1,8 @@
-// The layout for small matrices, whose multiply takes as long as a launch and a chain of three
-// reads, whatever the bytes. So it is CSR, with the shortest code that gives all threads like work:
-// each row has a team of 1, 2, 4 ... 32 lanes, or a whole block, and rows are ordered by team.
+// The layout for small matrices, whose multiply takes as long as a launch and its chain of reads,
+// whatever the bytes. Each row has a team of 1, 2, 4 ... 1024 threads, the largest teams first. All
+// that a thread needs of the matrix lies at its own number, so the chain is one read, and then x.
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "runtime/message.hpp"
@@ -13,180 +14,250 @@ namespace upsweep::detail {
 namespace rows {
 namespace {
 
-constexpr unsigned kThreads = 256;
-/// Teams of kind 0 are blocks. Those of kind k have 2^(kKinds - 1 - k) lanes.
-constexpr unsigned kKinds = 7;
-constexpr unsigned kCountBits = 21;
-constexpr std::size_t kLongestRow = 8192;
+constexpr unsigned kLargestShift = 10;
+constexpr unsigned kFewestThreads = 256;
+constexpr unsigned kMostThreads = 1U << kLargestShift;
+constexpr unsigned kRowBits = 23;
+/// The entries of a thread.
+constexpr unsigned kFewEntries = 4;
+constexpr unsigned kManyEntries = 8;
 
-struct alignas(8) Row {
-  std::uint64_t index : kCountBits;
-  std::uint64_t begin : kCountBits;
-  std::uint64_t end : kCountBits;
-};
+/// A thread's part of a row: the entries `member`, `member + 2^shift` and so on.
+struct Part {
+  __device__ static Part of(unsigned row, unsigned count, unsigned shift, bool leads) {
+    return {row | (count << kRowBits) | (shift << (kRowBits + 4)) | (leads ? 1U << 31 : 0)};
+  }
 
-__host__ __device__ constexpr unsigned team_shift(unsigned kind) {
-  static_assert(kThreads == 1 << 8);
-  return kind == 0 ? 8 : kKinds - 1 - kind;
-}
+  [[nodiscard]] __device__ unsigned row() const { return bits % (1U << kRowBits); }
+  [[nodiscard]] __device__ unsigned count() const { return (bits >> kRowBits) % 16; }
+  [[nodiscard]] __device__ unsigned shift() const { return (bits >> (kRowBits + 4)) % 16; }
+  /// It is member 0 of a team.
+  [[nodiscard]] __device__ bool leads() const { return bits >> 31 != 0; }
 
-/// The teams of one kind, which have whole blocks.
-struct Teams {
-  unsigned first_block;
-  unsigned first_row;
-  unsigned end_row;
-  unsigned shift;
+  std::uint32_t bits;
 };
 
 struct Format {
-  const Row* rows;
-  const void* columns;
-  bool narrow;
-  Teams teams[kKinds] = {};
+  Part* parts;
+  /// The halves of the columns, a thread's side by side. The high ones are null if all are 0.
+  std::uint16_t* lows;
+  std::uint16_t* highs;
+  /// The blocks that hold a team of several warps.
+  unsigned meeting_blocks;
 };
 
-template <class T, class Stored>
-__device__ T value_at(const ValueSource& source, unsigned entry, T constant) {
-  if constexpr (std::is_same_v<Stored, Nothing>) {
-    return constant;
-  } else if constexpr (std::is_same_v<Stored, std::uint8_t>) {
-    return __ldg(static_cast<const T*>(source.dictionary) +
-                 __ldg(static_cast<const Stored*>(source.stored) + entry));
-  } else {
-    return __ldg(static_cast<const Stored*>(source.stored) + entry);
+template <class T, class Stored, unsigned kEntries>
+__global__ void __launch_bounds__(kMostThreads)
+    multiply_rows(const Format format, const Stored* stored, const T constant,
+                  const Operands<T> operands) {
+  struct alignas(kEntries * sizeof(std::uint16_t)) Halves {
+    std::uint32_t pairs[kEntries / 2];
+  };
+  const unsigned thread = (blockIdx.x * blockDim.x) + threadIdx.x;
+  const Part part = format.parts[thread];
+  const Halves lows = reinterpret_cast<const Halves*>(format.lows)[thread];
+  Halves highs{};
+  if (format.highs != nullptr) highs = reinterpret_cast<const Halves*>(format.highs)[thread];
+  Stored values[kEntries];
+  if constexpr (!std::is_same_v<Stored, Nothing>) {
+    constexpr unsigned kVector = vector_length(kEntries, sizeof(Stored));
+    load_chunk<Reuse::likely>(stored + (thread / kWarpSize * kWarpSize * kEntries) + (lane_id() * kVector), values);
   }
-}
 
-template <class T, class Stored, unsigned kBatch>
-__global__ void multiply_rows(const __grid_constant__ Format format, const ValueSource source,
-                              const T constant, const Operands<T> operands) {
-  unsigned kind = 0;
+  T factors[kEntries];
 #pragma unroll
-  for (unsigned k = 1; k < kKinds; ++k) kind += blockIdx.x >= format.teams[k].first_block ? 1 : 0;
-  const Teams teams = format.teams[kind];
-  const unsigned lanes = 1U << teams.shift;
-  const unsigned member = threadIdx.x & (lanes - 1);
-  const unsigned at =
-      teams.first_row +
-      ((((blockIdx.x - teams.first_block) * kThreads) + threadIdx.x) >> teams.shift);
-  const Row row = at < teams.end_row ? format.rows[at] : Row{};
-
+  for (unsigned k = 0; k < kEntries; ++k) {
+    const unsigned column = __byte_perm(lows.pairs[k / 2], highs.pairs[k / 2], k % 2 == 0 ? 0x5410 : 0x7632);
+    factors[k] = k < part.count() ? __ldg(operands.x + column) : T{};
+  }
   T sum{};
-  const unsigned end = row.end;
+#pragma unroll
+  for (unsigned k = 0; k < kEntries; ++k) {
+    if constexpr (std::is_same_v<Stored, Nothing>) {
+      if (k < part.count()) sum += constant * factors[k];
+    } else {
+      sum += values[k] * factors[k];  // padding is 0
+    }
+  }
+
+  const auto add_up = [&](unsigned lanes) {
 #pragma unroll 1
-  for (unsigned first = row.begin + member; first < end; first += kBatch * lanes) {
-    unsigned columns[kBatch];
-    T values[kBatch];
-#pragma unroll
-    for (unsigned j = 0; j < kBatch; ++j) {
-      // Reading the last entry again costs less than asking.
-      const unsigned entry = min(first + (j * lanes), end - 1);
-      columns[j] = format.narrow ? __ldg(static_cast<const std::uint16_t*>(format.columns) + entry)
-                                 : __ldg(static_cast<const std::uint32_t*>(format.columns) + entry);
-      values[j] = value_at<T, Stored>(source, entry, constant);
+    for (unsigned distance = 1; __any_sync(kFullWarp, distance < lanes); distance *= 2) {
+      const T other = __shfl_xor_sync(kFullWarp, sum, distance);
+      if (distance < lanes) sum += other;
     }
-    T factors[kBatch];
-#pragma unroll
-    for (unsigned j = 0; j < kBatch; ++j) factors[j] = __ldg(operands.x + columns[j]);
-#pragma unroll
-    for (unsigned j = 0; j < kBatch; ++j) {
-      const T next = sum + (values[j] * factors[j]);
-      sum = first + (j * lanes) < end ? next : sum;
-    }
-  }
-  sum = sum_groups(sum, min(lanes, kWarpSize));
-  if (kind == 0) {
-    __shared__ T parts[kThreads / kWarpSize];
-    if (lane_id() == 0) parts[warp_id()] = sum;
+  };
+  const unsigned team = 1U << part.shift();
+  add_up(min(team, kWarpSize));
+  if (blockIdx.x < format.meeting_blocks) {
+    __shared__ T of_warp[kMostThreads / kWarpSize];
+    if (lane_id() == 0) of_warp[warp_id()] = sum;
     __syncthreads();
-    sum = T{};
-    for (const T part : parts) sum += part;
+    const unsigned warps = team / kWarpSize;
+    if (lane_id() < warps) sum = of_warp[warp_id() ^ lane_id()];
+    add_up(warps);
   }
-  if (member == 0 && at < teams.end_row) operands.store(row.index, sum);
+  if (part.leads()) operands.store(part.row(), sum);
 }
 
-struct Counts {
-  unsigned of_kind[kKinds]{};
+/// The rows that have each size of team.
+struct Teams {
+  unsigned of_shift[kLargestShift + 1]{};
 
-  __host__ __device__ Counts operator+(Counts other) const {
-    for (unsigned kind = 0; kind < kKinds; ++kind) other.of_kind[kind] += of_kind[kind];
+  __host__ __device__ Teams operator+(Teams other) const {
+    for (unsigned shift = 0; shift <= kLargestShift; ++shift) other.of_shift[shift] += of_shift[shift];
     return other;
   }
+
+  /// In the teams of at least 2^`least` threads.
+  [[nodiscard]] std::size_t threads(unsigned least) const {
+    std::size_t sum = 0;
+    for (unsigned shift = least; shift <= kLargestShift; ++shift) {
+      sum += std::size_t{of_shift[shift]} << shift;
+    }
+    return sum;
+  }
 };
 
-/// Writes the rows, ordered by the kind of team that gives a lane at most `per_lane` entries.
-Counts order_rows(const Csr& matrix, unsigned per_lane, Row* rows) {
+/// Gives each row a team whose threads have at most `per_thread` entries, and lists the rows by it.
+Teams form_teams(const Csr& matrix, unsigned per_thread, Array& order) {
   const Device& device = matrix.device;
   const std::uint64_t* offsets = matrix.offsets;
-  Array kind_array = device.allocate(Type::u32, matrix.rows);
-  Array order_array = device.allocate(Type::u32, matrix.rows);
-  auto* kinds = kind_array.span().as<std::uint32_t>();
-  const auto* order = order_array.span().as<std::uint32_t>();
-  const Counts counts =
+  Array rank_array = device.allocate(Type::u32, matrix.rows);
+  auto* ranks = rank_array.span().as<std::uint32_t>();
+  const Teams teams =
       CudaLoops::sum(device.queue(), matrix.rows, [=] __host__ __device__(std::size_t row) {
-        unsigned kind = kKinds - 1;
-        while (kind > 0 && offsets[row + 1] - offsets[row] > per_lane << team_shift(kind)) --kind;
-        kinds[row] = kind;
-        Counts one;
-        for (unsigned k = 0; k < kKinds; ++k) one.of_kind[k] = k == kind ? 1 : 0;
+        unsigned shift = 0;
+        while (offsets[row + 1] - offsets[row] > per_thread << shift) ++shift;
+        ranks[row] = kLargestShift - shift;
+        Teams one;
+        for (unsigned i = 0; i <= kLargestShift; ++i) one.of_shift[i] = i == shift ? 1 : 0;
         return one;
       });
   ArgsortPlan(device, {.key_type = Type::u32, .index_type = Type::u32}, matrix.rows)
-      .run(kind_array, order_array);
-  CudaLoops::for_each(device.queue(), matrix.rows, [=] __device__(std::size_t i) {
-    rows[i] = {order[i], offsets[order[i]], offsets[order[i] + 1]};
-  });
-  return counts;
+      .run(rank_array, order);
+  return teams;
 }
 
-template <class From, class To>
-void convert(Queue& queue, const From* from, To* to, std::size_t length) {
-  CudaLoops::for_each(queue, length, [=] __device__(std::size_t i) { to[i] = from[i]; });
+__global__ void write_parts(const Teams teams, const std::uint32_t* order,
+                            const std::uint64_t* offsets, Part* parts, std::size_t threads) {
+  stride_over(threads, [&](std::size_t thread) {
+    Part part{};
+    unsigned rest = thread;
+    const std::uint32_t* rows = order;
+    for (unsigned shift = kLargestShift + 1; shift-- > 0; rows += teams.of_shift[shift]) {
+      if (rest >> shift < teams.of_shift[shift]) {
+        const unsigned row = rows[rest >> shift];
+        const unsigned member = rest % (1U << shift);
+        const unsigned length = offsets[row + 1] - offsets[row];
+        part = Part::of(row, (length + (1U << shift) - 1 - member) >> shift, shift, member == 0);
+        break;
+      }
+      rest -= teams.of_shift[shift] << shift;
+    }
+    parts[thread] = part;
+  });
 }
+
+/// Where each entry lies.
+struct Placement {
+  /// Calls `body(entry, thread, k)` for the k-th entry of each thread.
+  template <class Body>
+  void for_each(Queue& queue, Body body) const {
+    CudaLoops::for_each(queue, threads, [=, *this] __device__(std::size_t thread) {
+      const Part part = parts[thread];
+      const std::size_t first = offsets[part.row()] + (thread % (1U << part.shift()));
+      for (unsigned k = 0; k < part.count(); ++k) body(first + (k << part.shift()), thread, k);
+    });
+  }
+
+  void put_columns(Queue& queue, const Format& format, const std::uint32_t* columns) const {
+    for_each(queue, [=, n = per_thread] __device__(std::size_t entry, unsigned thread, unsigned k) {
+      format.lows[(thread * n) + k] = columns[entry];
+      if (format.highs != nullptr) format.highs[(thread * n) + k] = columns[entry] >> 16;
+    });
+  }
+
+  void get_columns(Queue& queue, const Format& format, std::uint32_t* columns) const {
+    for_each(queue, [=, n = per_thread] __device__(std::size_t entry, unsigned thread, unsigned k) {
+      const unsigned high = format.highs == nullptr ? 0 : format.highs[(thread * n) + k];
+      columns[entry] = (high << 16) | format.lows[(thread * n) + k];
+    });
+  }
+
+  void put_values(Queue& queue, const ValueSlots& slots, const void* values) const {
+    for_each(queue, [=] __device__(std::size_t entry, unsigned thread, unsigned k) {
+      slots.put(slots.slot(thread / kWarpSize, thread % kWarpSize, k), values, entry);
+    });
+  }
+
+  void get_values(Queue& queue, const ValueSlots& slots, void* values) const {
+    for_each(queue, [=] __device__(std::size_t entry, unsigned thread, unsigned k) {
+      slots.get(slots.slot(thread / kWarpSize, thread % kWarpSize, k), 0, values, entry);
+    });
+  }
+
+  const Part* parts;
+  const std::uint64_t* offsets;
+  std::size_t threads;
+  unsigned per_thread;
+};
 
 class Backend final : public SpmvBackend {
  public:
   Backend(CudaQueue& queue, const Csr& matrix)
-      : entries_(matrix.entries),
-        type_(matrix.values.type),
-        rows_(queue, Type::u64, matrix.rows),
-        columns_(queue, matrix.columns <= 1 << 16 ? Type::u16 : Type::u32, entries_) {
-    auto* rows = static_cast<Row*>(rows_.span().data);
-    format_ = {
-        .rows = rows, .columns = columns_.span().data, .narrow = columns_.type() == Type::u16};
+      : entries_(matrix.entries), type_(matrix.values.type) {
     // Longer code is slower to start, but enough long rows would otherwise need two waves of
     // blocks.
-    batch_ = entries_ > std::max<std::size_t>(1 << 18, 16 * matrix.rows) ? 8 : 4;
-    const Counts counts = order_rows(matrix, batch_, rows);
-    for (unsigned kind = 0, row = 0; kind < kKinds; row += counts.of_kind[kind++]) {
-      format_.teams[kind] = {blocks_, row, row + counts.of_kind[kind], team_shift(kind)};
-      blocks_ += ceil_div(std::size_t{counts.of_kind[kind]} << team_shift(kind), kThreads);
-    }
-    with_columns([&](auto* columns) { convert(queue, matrix.column_indices, columns, entries_); });
+    const bool many = entries_ > std::max<std::size_t>(1 << 18, 16 * matrix.rows) ||
+                      matrix.longest_row > std::size_t{kFewEntries} * kMostThreads;
+    const unsigned per_thread = many ? kManyEntries : kFewEntries;
+    Array order(queue, Type::u32, matrix.rows);
+    const Teams teams = form_teams(matrix, per_thread, order);
+    shape_.threads = std::max<std::size_t>(
+        kFewestThreads, std::bit_ceil(ceil_div(matrix.longest_row, per_thread)));
+    shape_.blocks = ceil_div(teams.threads(0), shape_.threads);
+
+    const std::size_t threads = shape_.blocks * shape_.threads;
+    parts_ = Array(queue, Type::u32, threads);
+    lows_ = matrix.device.zeros(Type::u16, threads * per_thread);
+    highs_ = matrix.device.zeros(Type::u16, matrix.columns > 1 << 16 ? lows_.length() : 0);
+    const std::size_t meeting_threads = teams.threads(std::bit_width(kWarpSize));
+    format_ = {static_cast<Part*>(parts_.span().data), lows_.span().as<std::uint16_t>(),
+               highs_.span().as<std::uint16_t>(),
+               static_cast<unsigned>(ceil_div(meeting_threads, shape_.threads))};
+    placement_ = {format_.parts, matrix.offsets, threads, per_thread};
+    launch(queue, write_parts, loop_shape(queue, threads), teams, order.span().as<std::uint32_t>(),
+           matrix.offsets, format_.parts, threads);
+    placement_.put_columns(queue, format_, matrix.column_indices);
     store_anew(queue, matrix.values.data);
   }
 
   void multiply(Queue& queue, const AnyOperands& operands) const override {
     with_matrix_type(type_, [&]<class T>() {
-      const auto kernel = with_stored_type<T>(values_.coding(), [&]<class Stored>() {
-        return batch_ == 8 ? multiply_rows<T, Stored, 8> : multiply_rows<T, Stored, 4>;
+      with_stored_type<T>(values_.coding(), [&]<class Stored>() {
+        if constexpr (!std::is_same_v<Stored, std::uint8_t>) {
+          launch(as_cuda(queue),
+                 placement_.per_thread == kManyEntries ? multiply_rows<T, Stored, kManyEntries>
+                                                       : multiply_rows<T, Stored, kFewEntries>,
+                 shape_, format_, static_cast<const Stored*>(values_.slots().stored),
+                 values_.word<T>(0), operands.as<T>());
+        }
       });
-      launch(as_cuda(queue), kernel, {blocks_, kThreads}, format_, values_.source(0),
-             values_.word<T>(0), operands.as<T>());
     });
   }
 
   void get_columns(Queue& queue, std::uint32_t* column_indices) const override {
-    with_columns([&](const auto* columns) { convert(queue, columns, column_indices, entries_); });
+    placement_.get_columns(queue, format_, column_indices);
   }
 
   void get_values(Queue& queue, void* values) const override {
-    values_.get_in_order(queue, values, entries_);
+    placement_.get_values(queue, values_.slots(), values);
   }
 
   void set_values(Queue& queue, const void* values) override {
     if (values_.coding() == ValueCoding::plain) {
-      values_.put_in_order(queue, values, entries_);
+      placement_.put_values(queue, values_.slots(), values);
     } else {
       store_anew(queue, values);
     }
@@ -197,35 +268,26 @@ class Backend final : public SpmvBackend {
   }
 
   [[nodiscard]] std::size_t bytes() const override {
-    return rows_.span().bytes() + columns_.span().bytes() + values_.bytes();
+    return parts_.span().bytes() + lows_.span().bytes() + highs_.span().bytes() + values_.bytes();
   }
 
  private:
-  template <class Visitor>
-  void with_columns(const Visitor& visitor) const {
-    void* columns = const_cast<void*>(format_.columns);
-    if (format_.narrow) {
-      visitor(static_cast<std::uint16_t*>(columns));
-    } else {
-      visitor(static_cast<std::uint32_t*>(columns));
-    }
-  }
-
   void store_anew(Queue& queue, const void* values) {
-    const std::size_t chunks = ceil_div(entries_, kWarpSize);
-    values_ = ValueStore(queue, type_, ValueChoice::of(queue, {values, entries_, type_}), 1, chunks,
-                         chunks);
-    values_.put_in_order(queue, values, entries_);
+    // A dictionary takes longer to read than the bytes that it would save.
+    values_ = ValueStore(queue, type_, ValueChoice::of(queue, {values, entries_, type_}, 1),
+                         placement_.per_thread, placement_.threads / kWarpSize, 0);
+    placement_.put_values(queue, values_.slots(), values);
   }
 
   std::size_t entries_;
   Type type_;
-  Array rows_;
-  Array columns_;
+  Array parts_;
+  Array lows_;
+  Array highs_;
   ValueStore values_;
   Format format_{};
-  unsigned blocks_ = 0;
-  unsigned batch_ = 0;
+  Placement placement_{};
+  Shape shape_;
 };
 
 }  // namespace
@@ -234,9 +296,11 @@ class Backend final : public SpmvBackend {
 std::unique_ptr<SpmvBackend> plan_rows(CudaQueue& queue, const Csr& matrix) {
   constexpr std::size_t kPerMultiprocessor = 8192;
   const std::size_t most = std::min<std::size_t>(queue.gpu().multiprocessors * kPerMultiprocessor,
-                                                 (1 << rows::kCountBits) - 1);
-  if (std::max(matrix.entries, matrix.rows) > most || matrix.longest_row > rows::kLongestRow)
+                                                 std::size_t{1} << rows::kRowBits);
+  if (std::max(matrix.entries, matrix.rows * rows::kFewEntries / 2) > most ||
+      matrix.longest_row > std::size_t{rows::kManyEntries} * rows::kMostThreads) {
     return nullptr;
+  }
   return std::make_unique<rows::Backend>(queue, matrix);
 }
 

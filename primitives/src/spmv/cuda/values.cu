@@ -7,9 +7,6 @@
 namespace upsweep::detail {
 namespace {
 
-constexpr int kMostWords = 256;
-/// All the banks of shared memory, once.
-constexpr std::size_t kBankRowBytes = 128;
 
 bool all_are_floats(Queue& queue, ConstSpan values) {
   const auto* numbers = values.as<double>();
@@ -28,20 +25,19 @@ unsigned stored_bytes(ValueCoding coding, Type type) {
   return coding == ValueCoding::coded ? 1 : 0;
 }
 
-/// A lane has a power of two of entries.
-__device__ std::size_t slot_in_order(const ValueSlots& slots, std::size_t entry) {
-  const std::size_t lanes = entry >> (__ffs(static_cast<int>(slots.per_lane)) - 1);
-  return slots.slot(lanes / kWarpSize, lanes % kWarpSize, entry & (slots.per_lane - 1));
+__device__ std::size_t slot_at(const ValueSlots& slots, std::size_t place) {
+  const std::size_t lane = place / LaneOrder::kEntries;
+  return slots.slot(lane / kWarpSize, lane % kWarpSize, place % LaneOrder::kEntries);
 }
 
 }  // namespace
 
-ValueChoice ValueChoice::of(Queue& queue, ConstSpan values) {
+ValueChoice ValueChoice::of(Queue& queue, ConstSpan values, int most_words) {
   const unsigned bytes = size_of(values.type);
   const auto visit = [=] __device__(std::size_t i, KeySet& set, int limit) {
     set.add(ValueSlots::read(values.data, i, bytes), limit);
   };
-  if (auto words = distinct_keys(queue, values.length, kMostWords, visit)) {
+  if (auto words = distinct_keys(queue, values.length, most_words, visit)) {
     return {words->size() > 1 ? ValueCoding::coded : ValueCoding::constant, std::move(*words)};
   }
   const bool narrow = values.type == Type::f64 && all_are_floats(queue, values);
@@ -74,16 +70,16 @@ std::string ValueStore::describe() const {
   return coding() == ValueCoding::coded ? message(words(), " distinct values") : "one value";
 }
 
-void ValueStore::put_in_order(Queue& queue, const void* values, std::size_t entries) const {
+void ValueStore::put_by_lane(Queue& queue, const void* values, std::size_t entries, LaneOrder order) const {
   if (coding() == ValueCoding::constant) return;
-  CudaLoops::for_each(queue, entries, [=, slots = slots_] __device__(std::size_t entry) {
-    slots.put(slot_in_order(slots, entry), values, entry);
+  CudaLoops::for_each(queue, entries, [=, slots = slots_] __device__(std::size_t place) {
+    slots.put(slot_at(slots, place), values, order.entry_at(place));
   });
 }
 
-void ValueStore::get_in_order(Queue& queue, void* values, std::size_t entries) const {
-  CudaLoops::for_each(queue, entries, [=, slots = slots_] __device__(std::size_t entry) {
-    slots.get(slot_in_order(slots, entry), 0, values, entry);
+void ValueStore::get_by_lane(Queue& queue, void* values, std::size_t entries, LaneOrder order) const {
+  CudaLoops::for_each(queue, entries, [=, slots = slots_] __device__(std::size_t place) {
+    slots.get(slot_at(slots, place), 0, values, order.entry_at(place));
   });
 }
 
@@ -94,6 +90,7 @@ ValueSource ValueStore::source(std::size_t shared_bytes) const {
          2 * this->shared_bytes(source) <= shared_bytes) {
     ++source.copy_shift;
   }
+  if (slots_.word_bytes << source.copy_shift < sizeof(uint4)) source.copy_shift = 0;
   return source;
 }
 

@@ -10,6 +10,7 @@
 #include "runtime/dispatch.hpp"
 #include "spmv/csr.hpp"
 #include "spmv/cuda/chunk.cuh"
+#include "spmv/cuda/lane_order.cuh"
 
 namespace upsweep::detail {
 
@@ -78,17 +79,30 @@ struct ValueSlots {
   }
 };
 
+/// All the banks of shared memory, once.
+inline constexpr unsigned kBankRowBytes = 128;
+
+/// The most that one copy of a dictionary takes.
+inline constexpr std::size_t kOneDictionaryBytes = 256 * sizeof(double);
+
 /// What a multiplying kernel is told about the values.
 struct ValueSource {
   const void* stored;
   const void* dictionary;
   unsigned words;
   /// Shared memory holds 2^copy_shift of each word, so that lanes do not meet in a bank.
+  /// The copies are one, or whole vectors.
   unsigned copy_shift;
 };
 
 /// Stands for the stored type of `ValueCoding::constant`.
 struct Nothing {};
+
+template <class T, class Stored>
+inline constexpr ValueCoding coding_of = std::is_same_v<Stored, T>              ? ValueCoding::plain
+                                         : std::is_same_v<Stored, float>        ? ValueCoding::narrowed
+                                         : std::is_same_v<Stored, std::uint8_t> ? ValueCoding::coded
+                                                                                : ValueCoding::constant;
 
 /// Calls `visitor`, a lambda of the form `[&]<class Stored>() { ... }`.
 template <class T, class Visitor>
@@ -113,20 +127,32 @@ class ValueReader {
     std::conditional_t<kCoded, std::uint32_t[kPerLane / 4], Stored[kPerLane]> elements;
   };
 
+  /// The dictionary lies at the byte `place` of the dynamic shared memory.
+  __device__ ValueReader(const ValueSource& source, unsigned place, unsigned lane)
+      : stored_(static_cast<const std::byte*>(source.stored) + (lane * kVectorBytes)),
+        table_(place + ((lane & ((1U << source.copy_shift) - 1)) * sizeof(T))),
+        pitch_(sizeof(T) << source.copy_shift) {}
+
   /// The whole block calls this, and if `kCoded` then meets at a barrier.
-  __device__ ValueReader(const ValueSource& source, T* shared)
-      : stored_(static_cast<const std::byte*>(source.stored)),
-        table_(reinterpret_cast<const std::byte*>(shared +
-                                                  (lane_id() & ((1U << source.copy_shift) - 1)))),
-        pitch_(sizeof(T) << source.copy_shift) {
+  __device__ static void copy_dictionary(const ValueSource& source, unsigned place) {
     if constexpr (kCoded) {
+      constexpr unsigned kVector = sizeof(uint4) / sizeof(T);
+      struct alignas(uint4) Vector {
+        T copies[kVector];
+      };
+      T* shared = reinterpret_cast<T*>(dynamic_shared_memory<std::byte>() + place);
       const unsigned copies = 1U << source.copy_shift;
+      const unsigned pitch = copies * sizeof(T);
       for (unsigned code = threadIdx.x; code < source.words; code += blockDim.x) {
         const T word = __ldg(static_cast<const T*>(source.dictionary) + code);
+        if (copies == 1) shared[code] = word;
+        Vector vector;
+        for (T& copy : vector.copies) copy = word;
 #pragma unroll 1
-        for (unsigned i = 0; i < copies; ++i) {
-          shared[(code * copies) + ((code + i) & (copies - 1))] =
-              word;  // each lane in its own bank
+        for (unsigned i = 0; i + kVector <= copies; i += kVector) {
+          // Each lane in its own banks.
+          const unsigned at = (code * copies) + (((code * pitch / kBankRowBytes * kVector) + i) & (copies - 1));
+          *reinterpret_cast<Vector*>(shared + at) = vector;
         }
       }
     }
@@ -136,7 +162,7 @@ class ValueReader {
     Share share{};
     if constexpr (!kConstant) {
       using Element = std::remove_extent_t<decltype(share.elements)>;
-      load_chunk(reinterpret_cast<const Element*>(stored_ + (chunk * kChunkBytes)), share.elements);
+      load_chunk<Reuse::none>(reinterpret_cast<const Element*>(stored_ + (chunk * kChunkBytes)), share.elements);
     }
     return share;
   }
@@ -146,23 +172,27 @@ class ValueReader {
     if constexpr (kConstant) {
       return constant;
     } else if constexpr (kCoded) {
-      const unsigned code = __byte_perm(share.elements[k / 4], 0, 0x4440 + (k % 4));
-      return *reinterpret_cast<const T*>(table_ + (code * pitch_));
+      // A dot product picks, scales and adds in one instruction.
+      const unsigned place = __dp4a(share.elements[k / 4], pitch_ << (8 * (k % 4)), table_);
+      return *reinterpret_cast<const T*>(dynamic_shared_memory<std::byte>() + static_cast<int>(place));
     } else {
       return share.elements[k];
     }
   }
 
  private:
+  static constexpr unsigned kVectorBytes = vector_length(kPerLane, sizeof(Stored)) * sizeof(Stored);
+
+  /// The lane's first vector.
   const std::byte* stored_;
-  const std::byte* table_;
+  unsigned table_;
   unsigned pitch_;
 };
 
 /// How to store some values.
 struct ValueChoice {
-  /// Waits for the GPU.
-  static ValueChoice of(Queue& queue, ConstSpan values);
+  /// Waits for the GPU. The dictionary has at most `most_words`.
+  static ValueChoice of(Queue& queue, ConstSpan values, int most_words = 256);
 
   ValueCoding coding = ValueCoding::plain;
   /// The dictionary, as bits. If there are codes, it ascends.
@@ -189,9 +219,9 @@ class ValueStore {
                           : T{};
   }
 
-  // For layouts whose lanes have the entries in the order of CSR.
-  void put_in_order(Queue& queue, const void* values, std::size_t entries) const;
-  void get_in_order(Queue& queue, void* values, std::size_t entries) const;
+  // For a layout whose lanes have adjacent entries.
+  void put_by_lane(Queue& queue, const void* values, std::size_t entries, LaneOrder order) const;
+  void get_by_lane(Queue& queue, void* values, std::size_t entries, LaneOrder order) const;
 
   /// With as many copies of the dictionary as help, and as fit in `shared_bytes`; but at least one.
   [[nodiscard]] ValueSource source(std::size_t shared_bytes) const;

@@ -28,8 +28,14 @@ struct Format {
   unsigned slices;
   unsigned count;
   unsigned batches;
-  /// Column minus row, modulo 2^32, from the lowest diagonal to the highest, which then repeats.
+  /// Diagonals wrap around after this many columns, as those of a periodic grid do.
+  unsigned period;
+  /// Column minus row, modulo the period. They ascend, and then the last repeats.
   std::uint32_t shifts[kMaxDiagonals];
+
+  [[nodiscard]] __device__ unsigned column(unsigned row, unsigned diagonal) const {
+    return min(row + shifts[diagonal], row + shifts[diagonal] - period);
+  }
 
   [[nodiscard]] __device__ Mask& mask(unsigned slice, unsigned batch, unsigned lane) const {
     return masks[(((std::size_t{slice} * batches) + batch) * kWarpSize) + lane];

@@ -17,11 +17,14 @@ __global__ void __launch_bounds__(kMostThreads, kBlocksPerMultiprocessor)
     multiply_slices(const __grid_constant__ Format format, const ValueSource source,
                     const __grid_constant__ Constants<T> constants, const Operands<T> operands) {
   using Reader = ValueReader<T, Stored, kLaneRows>;
-  const Reader reader(source, dynamic_shared_memory<T>());
+  const Reader reader(source, 0, lane_id());
+  Reader::copy_dictionary(source, 0);
   if constexpr (Reader::kCoded) __syncthreads();
 
+  // The shuffle tells the compiler that a warp branches as one.
+  const unsigned warp = __shfl_sync(kFullWarp, warp_id(), 0);
   const unsigned warps = blockDim.x / kWarpSize;
-  for (unsigned slice = (blockIdx.x * warps) + warp_id(); slice < format.slices;
+  for (unsigned slice = (blockIdx.x * warps) + warp; slice < format.slices;
        slice += gridDim.x * warps) {
     T sums[kLaneRows]{};
 #pragma unroll 1
@@ -29,15 +32,32 @@ __global__ void __launch_bounds__(kMostThreads, kBlocksPerMultiprocessor)
       const unsigned mask = __ldcs(&format.mask(slice, batch, lane_id()));
       typename Reader::Share shares[kBatch];
       T factors[kBatch][kLaneRows];
+      unsigned starts[kBatch];
+      unsigned highest = 0;
 #pragma unroll
       for (unsigned i = 0; i < kBatch; ++i) {
         const unsigned diagonal = (batch * kBatch) + i;
         shares[i] = reader.load(format.chunk(slice, min(diagonal, format.count - 1)));
+        starts[i] = format.column(Format::row(slice, 0, 0), diagonal);
+        highest = max(highest, starts[i]);
+      }
+      const auto load_factors = [&](const auto& address) {
 #pragma unroll
-        for (unsigned j = 0; j < kLaneRows; ++j) {
-          const unsigned column = Format::row(slice, lane_id(), j) + format.shifts[diagonal];
-          factors[i][j] = __ldg(operands.x + min(column, format.last_column));
+        for (unsigned i = 0; i < kBatch; ++i) {
+#pragma unroll
+          for (unsigned j = 0; j < kLaneRows; ++j) factors[i][j] = __ldg(address(i, j));
         }
+      };
+      // Plain doubles have no registers for a second way, and are bound by their bytes.
+      if (sizeof(Stored) < 8 && highest + kSliceRows - 1 <= format.last_column) {
+        load_factors([&](unsigned i, unsigned j) {
+          return operands.x + (starts[i] + lane_id()) + (j * kWarpSize);
+        });
+      } else {
+        load_factors([&](unsigned i, unsigned j) {
+          const unsigned column = format.column(Format::row(slice, lane_id(), j), (batch * kBatch) + i);
+          return operands.x + min(column, format.last_column);
+        });
       }
 #pragma unroll
       for (unsigned i = 0; i < kBatch; ++i) {

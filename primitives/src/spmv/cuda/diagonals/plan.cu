@@ -16,15 +16,18 @@ std::size_t most_diagonals(const Outline& matrix) {
   return std::min<std::size_t>(kMaxDiagonals, matrix.entries * 5 / (matrix.rows * 4));
 }
 
+std::size_t period_of(const Outline& matrix) { return std::max(matrix.rows, matrix.columns); }
+
 /// Nothing if there are too many.
 std::optional<std::vector<std::uint64_t>> find_shifts(Queue& queue, const Csr& matrix) {
   const std::size_t most = most_diagonals(matrix);
   if (most == 0 || matrix.longest_row > most) return std::nullopt;
   const std::uint64_t* offsets = matrix.offsets;
   const std::uint32_t* columns = matrix.column_indices;
+  const std::size_t period = period_of(matrix);
   const auto visit = [=] __device__(std::size_t row, KeySet& set, int limit) {
     for (std::uint64_t i = offsets[row]; i < offsets[row + 1]; ++i) {
-      set.add((std::uint64_t{1} << 32) + columns[i] - row, limit);  // positive, so that it sorts
+      set.add(columns[i] - row + (columns[i] < row ? period : 0), limit);
     }
   };
   return distinct_keys(queue, matrix.rows, static_cast<int>(most), visit);
@@ -40,7 +43,9 @@ __device__ std::uint32_t diagonals_of(const Format& format, unsigned row,
   std::uint32_t found = 0;
   unsigned diagonal = 0;
   for (std::uint64_t i = begin; i < end; ++i) {
-    while (row + format.shifts[diagonal] != columns[i]) ++diagonal;
+    while (format.column(row, diagonal) != columns[i]) {
+      if (++diagonal == format.count) diagonal = 0;
+    }
     found |= 1U << diagonal;
   }
   return found;
@@ -89,9 +94,12 @@ __global__ void visit_entries(const __grid_constant__ Format format, const std::
     const unsigned j = index % kLaneRows;
     const unsigned row = Format::row(slice, owner, j);
     std::uint64_t entry = offsets[min(row, format.rows)];
-    for (unsigned diagonal = 0; diagonal < format.count; ++diagonal) {
+    // The lowest columns are on the diagonals that have wrapped around.
+    unsigned diagonal = first_failing(0U, format.count, [&](unsigned i) { return row + format.shifts[i] < format.period; });
+    for (unsigned left = format.count; left > 0; --left, ++diagonal) {
+      if (diagonal == format.count) diagonal = 0;
       if ((format.mask(slice, diagonal / kBatch, owner) & Format::bit(diagonal, j)) == 0) continue;
-      body(Place{entry++, diagonal, row + format.shifts[diagonal], format.chunk(slice, diagonal),
+      body(Place{entry++, diagonal, format.column(row, diagonal), format.chunk(slice, diagonal),
                  owner, j});
     }
   });
@@ -104,6 +112,7 @@ class Backend final : public SpmvBackend {
       : outline_(matrix.outline()), type_(matrix.values.type) {
     format_.rows = matrix.rows;
     format_.last_column = matrix.columns - 1;
+    format_.period = period_of(matrix);
     format_.slices = ceil_div(matrix.rows, kSliceRows);
     format_.count = shifts.size();
     format_.batches = ceil_div(shifts.size(), kBatch);

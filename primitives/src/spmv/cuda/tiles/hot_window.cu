@@ -6,11 +6,9 @@
 
 namespace upsweep::detail::tiles {
 
-std::optional<Windows> Windows::hot(CudaQueue& queue, const Csr& matrix) {
+std::optional<Windows> Windows::hot(CudaQueue& queue, const Csr& matrix, std::size_t bytes) {
   constexpr std::size_t kSamples = 1 << 22;
-  const Gpu& gpu = queue.gpu();
-  // The cache needs the rest, for the reads that are under way.
-  const std::size_t bytes = gpu.shared_bytes_per_block / 2 / kGranuleBytes * kGranuleBytes;
+  bytes = bytes / kGranuleBytes * kGranuleBytes;
   const std::size_t count = bytes / size_of(matrix.values.type);
   if (matrix.columns < count || matrix.columns > matrix.entries) return std::nullopt;
 
@@ -48,13 +46,7 @@ std::optional<Windows> Windows::hot(CudaQueue& queue, const Csr& matrix) {
     renumbered[entry] = numbers[columns[entry]];
   });
 
-  // Each block copies the window, so panels are long, and come in whole waves.
-  constexpr std::size_t kMostPanelTiles = 256;
-  const std::size_t tiles = ceil_div(matrix.entries, kTileEntries);
-  const std::size_t panels = round_up(ceil_div(tiles, kMostPanelTiles), gpu.multiprocessors);
-  made.view = {.hot_columns = chosen,
-               .hot = static_cast<unsigned>(count),
-               .panel_tiles = static_cast<unsigned>(ceil_div(tiles, panels))};
+  made.view = {.hot_columns = chosen, .hot = static_cast<unsigned>(count)};
   return made;
 }
 

@@ -1,208 +1,238 @@
 // The kernel that multiplies tiles. Every sum has an order that the matrix and its panels fix.
+//
+// A warp asks for a tile's head a turn before it needs it, and for the rest as soon as it has the
+// registers.
 #pragma once
-
-#include <cuda_pipeline_primitives.h>
 
 #include <type_traits>
 
+#include "spmv/cuda/tiles/blocks.cuh"
 #include "spmv/cuda/tiles/product.cuh"
 #include "spmv/cuda/tiles/sums.cuh"
+#include "spmv/cuda/tiles/window_copy.cuh"
 
 namespace upsweep::detail::tiles {
 
-/// Starts to copy `granules` of `source` to the window, the i-th from `granule(i)`.
-template <class T, class Granule>
-__device__ void fill_window(const T* source, unsigned length, unsigned granules, Granule granule,
-                            T* window) {
-  constexpr unsigned kVector = sizeof(uint4) / sizeof(T);
-  constexpr unsigned kThreadsEach = kGranuleBytes / sizeof(uint4);
-  constexpr unsigned kBatch = 4;
-  const unsigned stride = blockDim.x / kThreadsEach;
-  const bool aligned = reinterpret_cast<std::uintptr_t>(source) % sizeof(uint4) == 0;
-  for (unsigned first = threadIdx.x / kThreadsEach; first < granules; first += kBatch * stride) {
-    unsigned from[kBatch];
-#pragma unroll
-    for (unsigned j = 0; j < kBatch; ++j)
-      from[j] = granule(min(first + (j * stride), granules - 1));
-#pragma unroll
-    for (unsigned j = 0; j < kBatch; ++j) {
-      const unsigned i = first + (j * stride);
-      if (i >= granules) break;
-      const unsigned column = ((from[j] * kThreadsEach) + (threadIdx.x % kThreadsEach)) * kVector;
-      T* to = window + (((i * kThreadsEach) + (threadIdx.x % kThreadsEach)) * kVector);
-      if (aligned && column + kVector <= length) {
-        __pipeline_memcpy_async(to, source + column, sizeof(uint4));
-        continue;
-      }
-#pragma unroll 1
-      for (unsigned e = 0; e < kVector && column + e < length; ++e) {
-        __pipeline_memcpy_async(to + e, source + column + e, sizeof(T));
-      }
-    }
-  }
-  __pipeline_commit();
-}
-
 /// One thread's view of its block's work.
-template <class T, class Stored>
-class Panel {
+template <class T, class Stored, bool kOwnWindows>
+class Multiplier {
  public:
-  __device__ explicit Panel(const Product<T>& product)
-      : product_(product), format_(product.format), windows_(product.windows) {}
+  __device__ explicit Multiplier(const Product<T>& product)
+      : product_(product),
+        format_(product.format),
+        windows_(product.windows),
+        // The shuffles tell the compiler to keep these, and that a warp branches as one.
+        lane_(__shfl_sync(kFullWarp, lane_id(), lane_id())),
+        warp_(__shfl_sync(kFullWarp, warp_id(), 0)),
+        first_(blockIdx.x * windows_.panel_tiles),
+        reader_(product.values, product.shared.dictionary, lane_) {}
 
-  /// Finishes all rows that end in a tile, but for the first.
-  __device__ void multiply_tiles() const {
-    // The shuffle tells the compiler that a warp branches as one.
-    const unsigned warp = __shfl_sync(kFullWarp, warp_id(), 0);
-    const Window own = windows_.own == nullptr ? Window{} : windows_.own[blockIdx.x];
-    const Ahead first = look_ahead(0);
-    const Reader reader(product_.values, shared_pointer<T>(product_.shared.dictionary));
-    if (own.granules > 0) {
-      const std::uint16_t* list = windows_.lists + (std::size_t{blockIdx.x} * windows_.pitch);
-      const auto listed = [&](unsigned i) { return own.first_granule + __ldcs(list + i); };
-      fill_window(product_.operands.x, product_.columns, own.granules, listed, window());
-      take_turns<true>(warp, first, reader);
+  __device__ void run() {
+    let_next_kernel_start();
+    read_head(warp_);
+    if constexpr (kOwnWindows) {
+      GranuleList list;
+      list.load(windows_, blockIdx.x);
+      Reader::copy_dictionary(product_.values, product_.shared.dictionary);
+      list.copy(product_.operands.x, product_.columns);
     } else {
-      const auto in_order = [](unsigned i) { return i; };
-      fill_window(product_.hot_x, windows_.hot, windows_.hot * sizeof(T) / kGranuleBytes, in_order,
-                  window());
-      take_turns<false>(warp, first, reader);
+      Reader::copy_dictionary(product_.values, product_.shared.dictionary);
+      await_previous_kernel();
+      copy_hot_window(product_.hot_x, windows_.hot);
     }
-  }
+    __pipeline_commit();
+    read_body(warp_);
 
-  /// Once all tiles are multiplied, finishes the first row of each, or hands it on.
-  __device__ void finish_edges() const {
-    Edges<T>& panel = product_.panel_edges[blockIdx.x];
-    // The place after the last tile stands for the panel's tail.
-    for (unsigned at = threadIdx.x; at <= windows_.panel_tiles; at += blockDim.x) {
-      const Edges<T> own = at < windows_.panel_tiles ? edges()[at] : Edges<T>{};
-      if (own.row == kNoRow) continue;
-      T sum = own.head;
-      bool whole = false;
-      for (unsigned earlier = at; earlier-- > 0 && !whole;) {
-        sum += edges()[earlier].tail;
-        whole = edges()[earlier].row != kNoRow;
-      }
-      if (at == windows_.panel_tiles) {
-        panel.tail = sum;
-        if (!whole) panel.row = kNoRow;
-      } else if (whole) {
-        product_.operands.store(own.row, sum);
-      } else {
-        panel.head = sum;
-        panel.row = own.row;
-      }
+    Edges<T>* edges = shared_pointer<Edges<T>>(product_.shared.edges);
+    unsigned at = warp_;
+#pragma unroll 1
+    do {
+      multiply_tile(at, edges[at]);
+      at += warps();
+    } while (at < windows_.panel_tiles);
+    __syncthreads();
+    const unsigned strips = ceil_div(windows_.panel_tiles, kStripTiles);
+#pragma unroll 1
+    for (unsigned strip = warp_; strip < strips; strip += warps()) {
+      at = (strip * kStripTiles) + lane_;
+      join_tiles(at < windows_.panel_tiles ? edges[at] : Edges<T>{.row = kNoRow},
+                 product_.strip_edges[(blockIdx.x * strips) + strip]);
     }
   }
 
  private:
   using Reader = ValueReader<T, Stored, kLaneEntries>;
 
-  /// What is read a turn before it is needed.
-  struct Ahead {
-    uint4 tile;
-    unsigned ends;
-  };
+  [[nodiscard]] __device__ static unsigned warps() { return blockDim.x / kWarpSize; }
 
-  /// Starts to read the tile that lies `distance` after the warp's first. If the compiler knew that
-  /// all lanes read the same, it would wait at once, to move that to the warp's shared registers.
-  [[nodiscard]] __device__ Ahead look_ahead(unsigned distance) const {
-    const unsigned index = (blockIdx.x * windows_.panel_tiles) + warp_id() + distance;
-    return {__ldg(reinterpret_cast<const uint4*>(format_.tiles) + index), format_.ends(index)};
+  /// Starts to read the head of the panel's tile `at`, if there is one.
+  __device__ void read_head(unsigned at) {
+    // If the compiler knew that all lanes read the same, it would wait at once, to move that to the
+    // warp's shared registers.
+    const unsigned index = first_ + min(at, windows_.panel_tiles - 1) + (lane_ / kWarpSize);
+    head_ = __ldg(reinterpret_cast<const uint4*>(format_.tiles) + index);
   }
 
-  [[nodiscard]] __device__ T* window() const { return shared_pointer<T>(0); }
-  [[nodiscard]] __device__ Edges<T>* edges() const {
-    return shared_pointer<Edges<T>>(product_.shared.edges);
+  /// The same for the rest of that tile.
+  __device__ void read_body(unsigned at) {
+    const unsigned index = first_ + at;
+    ends_ = __ldg(format_.row_ends + lane_ + (std::size_t{index} * kWarpSize));
+    values_ = reader_.load(index);
+    front_.load(format_, __builtin_bit_cast(Tile, head_), lane_);
   }
 
-  /// Multiplies the warp's tiles, of which there is at least one.
-  template <bool kOwnWindow>
-  __device__ void take_turns(unsigned warp, Ahead next, const Reader& reader) const {
+  /// Tells the compiler that it need not keep what was read.
+  __device__ void forget_body() {
+    ends_ = 0;
+    front_ = {};
+    values_ = {};
+  }
+
+  /// Finishes all rows that end in the tile, but for the first.
+  __device__ void multiply_tile(unsigned at, Edges<T>& edges) {
     const unsigned workspace =
-        product_.shared.workspaces + (warp * product_.shared.workspace_bytes);
-    const unsigned warps = blockDim.x / kWarpSize;
-    unsigned at = warp;
-    do {
-      const unsigned index = (blockIdx.x * windows_.panel_tiles) + at;
-      next.tile.w = __shfl_sync(kFullWarp, next.tile.w, 0);  // what the warp branches on
-      const Tile tile = __builtin_bit_cast(Tile, next.tile);
-      const unsigned ends = next.ends;
-      const bool more = at + warps < windows_.panel_tiles;
-      if (more) next = look_ahead(at + warps - warp);
-      const typename Reader::Share values = reader.load(index);
-      PerEntry places;
-      load_places<kOwnWindow ? sizeof(T) : 1, kOwnWindow>(format_, tile, workspace, places);
-      if (at == warp) {
-        __pipeline_wait_prior(0);
-        __syncthreads();
-      }
+        product_.shared.workspaces + (warp_ * product_.shared.workspace_bytes);
+    head_.w = __shfl_sync(kFullWarp, head_.w, 0);  // what the warp branches on
+    const Tile tile = __builtin_bit_cast(Tile, head_);
+    const unsigned ends = ends_;
+    PerEntry places;
+    if (kOwnWindows && tile.windowed) {
+      find_places<sizeof(T), true>(format_, tile, front_, workspace, places);
+    } else {
+      find_places<1, false>(format_, tile, front_, workspace, places);
+    }
+    read_head(at + warps());
+    std::uint32_t mask = 0;
+    if (tile.has(Rows::masked)) mask = __ldcs(format_.row_words(tile) + lane_);
+    // Any earlier, and the compiler would wait for the window before it asks for the tile.
+    if (at == warp_) {
+      __pipeline_wait_prior(0);
+      __syncthreads();
+    }
 
-      const auto factor = [&](unsigned k) {
-        if constexpr (kOwnWindow) return shared_pointer<T>(places[k])[k];
-        const std::uint32_t column = places[k] + k;
-        return column < windows_.hot ? window()[column]
-                                     : __ldg(product_.operands.x + (column - windows_.hot));
-      };
-      const auto value = [&](unsigned k) { return reader.value(values, k, product_.constant); };
-      constexpr unsigned kBatch = kOwnWindow || sizeof(T) == 8 ? 8 : 16;
-      const T tail = kOwnWindow && __all_sync(kFullWarp, (ends & (ends - 1)) == 0)
-                         ? sum_rows<kBatch, true>(ends, value, factor, workspace)
-                         : sum_rows<kBatch, false>(ends, value, factor, workspace);
-      const T* sums = shared_pointer<T>(workspace);
-      if (lane_id() == kWarpSize - 1)
-        edges()[at] = {sums[0], tail, tile.rows > 0 ? tile.first_row : kNoRow};
-      store_rows(tile, sums);
-      __syncwarp();
-      at += warps;
-    } while (at < windows_.panel_tiles);
+    const auto value = [&](unsigned k) { return reader_.value(values_, k, product_.constant); };
+    const auto in_window = [&](unsigned k) { return shared_pointer<T>(places[k])[k]; };
+    const auto anywhere = [&](unsigned k) {
+      const std::uint32_t column = places[k] + k;
+      if constexpr (kOwnWindows) return __ldg(product_.operands.x + column);
+      return column < windows_.hot ? shared_pointer<T>(0)[column]
+                                   : __ldg(product_.operands.x + (column - windows_.hot));
+    };
+    LaneSums<T> sums;
+    if (!kOwnWindows || !tile.windowed) {
+      sums = sum_lane<kOwnWindows ? 4 : sizeof(T) == 8 ? 8 : kLaneEntries, false>(ends, value, anywhere, workspace);
+    } else if (__all_sync(kFullWarp, (ends & (ends - 1)) == 0)) {
+      sums = sum_lane<8, true>(ends, value, in_window, workspace);
+    } else {
+      sums = sum_lane<8, false>(ends, value, in_window, workspace);
+    }
+    // This waits for the mask now. Later, that would also wait for the reads that start here.
+    mask = __shfl_sync(kFullWarp, mask, lane_);
+    if (at + warps() < windows_.panel_tiles) {
+      read_body(at + warps());
+    } else {
+      forget_body();
+    }
+
+    const T tail = join_lanes(sums, ends);
+    const T* rows = shared_pointer<T>(workspace);
+    if (lane_ == kWarpSize - 1) edges = {rows[0], tail, tile.rows > 0 ? tile.first_row : kNoRow};
+    if (tile.has(Rows::masked)) {
+      store_masked_rows(tile, mask, rows);
+    } else {
+      store_rows(tile, rows);
+    }
+    __syncwarp();
   }
 
-  /// All but the tile's first row.
+  /// The tile's first row is left to be finished, or written again.
   __device__ void store_rows(const Tile& tile, const T* sums) const {
     const Operands<T>& operands = product_.operands;
     const int rows = static_cast<int>(tile.rows);
-    if (tile.listed || operands.beta != T{}) {
+    if (tile.has(Rows::listed) || operands.beta != T{}) {
 #pragma unroll 1
       for (int i = static_cast<int>(lane_id()) + 1; i < rows; i += kWarpSize) {
-        operands.store(tile.listed ? __ldg(format_.row_list(tile) + i) : tile.first_row + i,
+        operands.store(tile.has(Rows::listed) ? __ldg(format_.row_words(tile) + i) : tile.first_row + i,
                        sums[i]);
       }
       return;
     }
     // The usual case has a short loop, whose warps write whole sectors of y.
-    T* y = operands.y + tile.first_row;
+    const unsigned skew = tile.first_row % (kSector / sizeof(T));
+    T* y = operands.y + lane_ + (tile.first_row - skew);
+    sums += static_cast<int>(lane_ - skew);
+    const T alpha = operands.alpha;
+    unsigned i = lane_ - skew;
 #pragma unroll 1
-    for (int i = static_cast<int>(lane_id() - (tile.first_row % (kSector / sizeof(T)))); i < rows;
-         i += kWarpSize) {
-      if (i > 0) y[i] = operands.alpha * sums[i];
+    do {
+      const T first = alpha * (i < tile.rows ? sums[0] : T{});
+      const T second = alpha * (i + kWarpSize < tile.rows ? sums[kWarpSize] : T{});
+      if (i < tile.rows) y[0] = first;
+      if (i + kWarpSize < tile.rows) y[kWarpSize] = second;
+      i += 2 * kWarpSize;
+      y += 2 * kWarpSize;
+      sums += 2 * kWarpSize;
+    } while (__any_sync(kFullWarp, i < tile.rows));
+  }
+
+  /// `mask` is the lane's word of it.
+  __device__ void store_masked_rows(const Tile& tile, std::uint32_t mask, const T* sums) const {
+    const Operands<T>& operands = product_.operands;
+    const unsigned skew = tile.first_row % 32;
+    // With beta, writing the first row twice would be wrong.
+    const unsigned skipped = operands.beta != T{} ? 1 : 0;
+    unsigned i = lane_ - skew;
+#pragma unroll 1
+    for (unsigned word = 0; __any_sync(kFullWarp, i < tile.rows); ++word, i += kWarpSize) {
+      const std::uint32_t ending = __shfl_sync(kFullWarp, mask, word);
+      const std::uint32_t through_own = ending << (kWarpSize - 1 - lane_);
+      const T sum = static_cast<int>(through_own) < 0 ? sums[__popc(through_own) - 1] : T{};
+      if (i - skipped < tile.rows - skipped) operands.store(tile.first_row + i, sum);
+      sums += __popc(ending);
+    }
+  }
+
+  /// A warp, given a tile's edges in each lane, finishes their first rows but for the strip's.
+  __device__ void join_tiles(const Edges<T>& own, Edges<T>& strip) const {
+    const unsigned ending = __ballot_sync(kFullWarp, own.row != kNoRow);
+    const T tail = sum_along_rows(own.tail, ending);
+    const T earlier = __shfl_up_sync(kFullWarp, tail, 1);
+    const T sum = own.head + (lane_ > 0 ? earlier : T{});
+    const unsigned first = ending == 0 ? 0 : __ffs(static_cast<int>(ending)) - 1;
+    const T last_tail = __shfl_sync(kFullWarp, tail, kWarpSize - 1);
+    if (lane_ == first) {
+      strip = {sum, last_tail, own.row};
+    } else if (own.row != kNoRow) {
+      product_.operands.store(own.row, sum);
     }
   }
 
   const Product<T>& product_;
   const Format& format_;
   const WindowView& windows_;
+  unsigned lane_;
+  unsigned warp_;
+  /// The panel's first tile.
+  unsigned first_;
+  Reader reader_;
+  /// Of the next tile.
+  uint4 head_{};
+  unsigned ends_ = 0;
+  Front front_;
+  typename Reader::Share values_{};
 };
 
-/// The more warps a multiprocessor holds, the faster, so these are the fewest that do not spill.
-template <class T, class Stored>
-inline constexpr int kRegisters =
-    (sizeof(T) == 8 ? 48 : 40) + (std::is_same_v<Stored, Nothing> ? 0 : 16) +
-    (sizeof(Stored) == 8 ? 16 : 0);
-
-template <class T, class Stored>
-__global__ void __maxnreg__((kRegisters<T, Stored>))
+template <class T, class Stored, bool kOwnWindows>
+__global__ void __maxnreg__((registers_for(sizeof(T), coding_of<T, Stored>) + (kOwnWindows || coding_of<T, Stored> != ValueCoding::coded ? 0 : 8)))
     multiply_panels(const __grid_constant__ Product<T> product) {
-  const Panel<T, Stored> panel(product);
-  panel.multiply_tiles();
-  __syncthreads();
-  panel.finish_edges();
+  Multiplier<T, Stored, kOwnWindows>(product).run();
 }
 
 template <class T>
-Kernel<T> kernel_for(ValueCoding coding) {
-  return with_stored_type<T>(
-      coding, [&]<class Stored>() -> Kernel<T> { return multiply_panels<T, Stored>; });
+Kernel<T> kernel_for(ValueCoding coding, bool own_windows) {
+  return with_stored_type<T>(coding, [&]<class Stored>() -> Kernel<T> {
+    return own_windows ? multiply_panels<T, Stored, true> : multiply_panels<T, Stored, false>;
+  });
 }
 
 }  // namespace upsweep::detail::tiles

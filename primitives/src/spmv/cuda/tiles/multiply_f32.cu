@@ -2,6 +2,6 @@
 
 namespace upsweep::detail::tiles {
 
-template Kernel<float> kernel_for(ValueCoding);
+template Kernel<float> kernel_for(ValueCoding, bool);
 
 }  // namespace upsweep::detail::tiles

@@ -2,6 +2,6 @@
 
 namespace upsweep::detail::tiles {
 
-template Kernel<double> kernel_for(ValueCoding);
+template Kernel<double> kernel_for(ValueCoding, bool);
 
 }  // namespace upsweep::detail::tiles

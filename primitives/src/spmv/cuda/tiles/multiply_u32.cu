@@ -2,6 +2,6 @@
 
 namespace upsweep::detail::tiles {
 
-template Kernel<std::uint32_t> kernel_for(ValueCoding);
+template Kernel<std::uint32_t> kernel_for(ValueCoding, bool);
 
 }  // namespace upsweep::detail::tiles

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 #include "spmv/cuda/tiles/format.cuh"
 
@@ -27,10 +29,46 @@ __device__ void count_up(unsigned marks, unsigned start, PerEntry& places) {
   }
 }
 
+/// The calling lane's first words of a payload, which are all of them for up to 16 bits an offset.
+struct Front {
+  __device__ void load(const Format& format, const Tile& tile, unsigned lane) {
+    *this = {};
+    for_each_vector(tile, [&]<class Vector>(unsigned begin, Vector& vector) {
+      vector = __ldcs(reinterpret_cast<const Vector*>(format.offsets(tile) + begin) + lane);
+    });
+  }
+
+  /// Calls `body` for each vector that the payload has in some lane, with lane 0's place in bytes.
+  template <class Body>
+  __device__ void for_each_vector(const Tile& tile, const Body& body) {
+    const auto visit = [&](unsigned word, auto& vector) {
+      const unsigned begin = place_of_word(0, word) * sizeof(std::uint32_t);
+      if (word == 0 || tile.sectors > begin / kSector) body(begin, vector);
+    };
+    visit(0, first);
+    visit(4, second);
+    visit(6, third);
+  }
+
+  uint4 first{};
+  uint2 second{};
+  uint2 third{};
+};
+static_assert(sizeof(Front) == kFrontWords * sizeof(std::uint32_t));
+
+/// Offsets follow one another in a lane's words. Those of 12 bits are their low bytes, and then
+/// their high nibbles in the order 0, 4, 1, 5, 2, 6, 3, 7, 8, 12 and so on.
 template <unsigned kBits, unsigned kScale>
-__device__ void unpack(const std::byte* chunk, unsigned start, PerEntry& places) {
-  std::uint32_t words[kLaneEntries * kBits / 32];
-  load_chunk(reinterpret_cast<const std::uint32_t*>(chunk), words);
+__device__ void unpack(const Front& front, const std::byte* payload, unsigned start,
+                       PerEntry& places) {
+  std::uint32_t words[kLaneEntries];
+  memcpy(words, &front, sizeof(front));
+#pragma unroll
+  for (unsigned word = kFrontWords; word < kLaneEntries * kBits / 32; word += 2) {
+    const uint2 pair =
+        __ldcs(reinterpret_cast<const uint2*>(payload) + (place_of_word(0, word) / 2) + lane_id());
+    memcpy(words + word, &pair, sizeof(pair));
+  }
 #pragma unroll
   for (unsigned k = 0; k < kLaneEntries; ++k) {
     const unsigned shift = k * kBits % 32;
@@ -39,6 +77,10 @@ __device__ void unpack(const std::byte* chunk, unsigned start, PerEntry& places)
     // A dot product picks, scales and adds in one instruction.
     if constexpr (kBits == 8) {
       places[k] = __dp4a(low, kScale << shift, start);
+    } else if constexpr (kBits == 12) {
+      const std::uint32_t nibbles = words[4 + (k / 8)] >> (k & 4) & 0x0f0f0f0f;
+      const std::uint32_t pair = __byte_perm(words[k / 4], nibbles, k % 4 < 2 ? 0x5140 : 0x7362);
+      places[k] = __dp2a_lo(pair, kScale << (8 * (k % 2)), start);
     } else if constexpr (kBits == 16) {
       places[k] = __dp2a_lo(low, kScale << (shift / 2), start);
     } else {
@@ -62,37 +104,33 @@ __device__ void expand_runs(unsigned payload, unsigned start, PerEntry& places) 
 /// c. `workspace` is the warp's shared memory, which can hold a payload of runs. With `kNarrow`,
 /// the offsets have at most 16 bits.
 template <unsigned kScale, bool kNarrow>
-__device__ void load_places(const Format& format, const Tile& tile, unsigned workspace,
-                            PerEntry& places) {
+__device__ void find_places(const Format& format, const Tile& tile, Front front,
+                            unsigned workspace, PerEntry& places) {
   const std::byte* payload = format.offsets(tile);
   const unsigned start = (tile.base - (kLaneEntries - 1)) * kScale;
   if (tile.runs) {
-    const auto* vectors = reinterpret_cast<const uint4*>(payload) + lane_id();
-    uint4* copy = shared_pointer<uint4>(workspace) + lane_id();
-    const unsigned count = tile.sectors * (kSector / sizeof(uint4));
-    uint4 first{};
-    if (lane_id() < count) first = __ldcs(vectors);
-    if (lane_id() + kWarpSize < count) copy[kWarpSize] = __ldcs(vectors + kWarpSize);
-    if (lane_id() < count) *copy = first;
+    front.for_each_vector(tile, [&]<class Vector>(unsigned begin, Vector& vector) {
+      shared_pointer<Vector>(workspace + begin)[lane_id()] = vector;
+    });
     __syncwarp();
-    if (kNarrow || tile.bits == 16) {
+    if (kNarrow || tile.nibbles == 4) {
       expand_runs<std::uint16_t, kScale>(workspace, start, places);
     } else {
       expand_runs<std::uint32_t, kScale>(workspace, start, places);
     }
     __syncwarp();
-  } else if (tile.bits == 12) {
-    unpack<12, kScale>(payload, start, places);
-  } else if (tile.bits == 8) {
-    unpack<8, kScale>(payload, start, places);
-  } else if (kNarrow || tile.bits == 16) {
-    unpack<16, kScale>(payload, start, places);
-  } else if (tile.bits == 20) {
-    unpack<20, kScale>(payload, start, places);
-  } else if (tile.bits == 24) {
-    unpack<24, kScale>(payload, start, places);
+  } else if (tile.nibbles == 3) {
+    unpack<12, kScale>(front, payload, start, places);
+  } else if (tile.nibbles == 2) {
+    unpack<8, kScale>(front, payload, start, places);
+  } else if (kNarrow || tile.nibbles == 4) {
+    unpack<16, kScale>(front, payload, start, places);
+  } else if (tile.nibbles == 5) {
+    unpack<20, kScale>(front, payload, start, places);
+  } else if (tile.nibbles == 6) {
+    unpack<24, kScale>(front, payload, start, places);
   } else {
-    unpack<32, kScale>(payload, start, places);
+    unpack<32, kScale>(front, payload, start, places);
   }
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <cub/block/block_scan.cuh>
+#include <vector>
 
 #include "spmv/cuda/tiles/format.cuh"
 #include "spmv/cuda/tiles/windows.hpp"
@@ -15,13 +16,17 @@ constexpr unsigned kWordsPerThread = kReach / 32 / kLoopThreads;
 struct Task {
   const std::uint32_t* columns;
   std::size_t entries;
-  unsigned panel_entries;
+  unsigned panel_entries = 0;
   /// A granule has 2^shift elements.
   unsigned shift;
-  unsigned most_granules;
-  Window* windows;
-  std::uint16_t* lists;
-  std::uint32_t* renumbered;
+  unsigned most_granules = 0;
+  /// Block b takes panel b times this.
+  unsigned stride = 1;
+  /// Of each block's window; 0 if there would be too many.
+  std::uint32_t* granules = nullptr;
+  /// Null for a trial.
+  std::uint32_t* lists = nullptr;
+  std::uint32_t* renumbered = nullptr;
 };
 
 /// A block takes a panel, marks its granules in a bitmap, and numbers them by counting the marks.
@@ -33,7 +38,7 @@ __global__ void find_windows(const Task task) {
   __shared__ unsigned lowest;
   __shared__ unsigned highest;
 
-  const std::size_t begin = std::size_t{blockIdx.x} * task.panel_entries;
+  const std::size_t begin = std::size_t{blockIdx.x} * task.stride * task.panel_entries;
   const unsigned length = std::min<std::size_t>(task.panel_entries, task.entries - begin);
   const auto for_each_column = [&](const auto& body) {
 #pragma unroll 8
@@ -70,14 +75,17 @@ __global__ void find_windows(const Task task) {
   unsigned total = 0;
   Scan(storage).ExclusiveSum(own, before, total);
   const bool fits = highest - first < kReach && total <= task.most_granules;
-  if (threadIdx.x == 0) task.windows[blockIdx.x] = {first, fits ? total : 0};
+  if (!fits) total = 0;
+  if (threadIdx.x == 0) task.granules[blockIdx.x] = total;
+  if (task.lists == nullptr) return;
 
-  std::uint16_t* list = task.lists + (std::size_t{blockIdx.x} * task.most_granules);
+  std::uint32_t* list = task.lists + (std::size_t{blockIdx.x} * task.most_granules);
+  for (unsigned i = total + threadIdx.x; i < task.most_granules; i += kLoopThreads) list[i] = kNoGranule;
   for (unsigned i = 0; fits && i < kWordsPerThread; ++i) {
     used_before[word_at(i)] = before;
     for (std::uint32_t bits = used[word_at(i)]; bits != 0; bits &= bits - 1) {
       list[before++] =
-          (((threadIdx.x * kWordsPerThread) + i) * 32) + __ffs(static_cast<int>(bits)) - 1;
+          first + (((threadIdx.x * kWordsPerThread) + i) * 32) + __ffs(static_cast<int>(bits)) - 1;
     }
   }
   __syncthreads();
@@ -92,47 +100,51 @@ __global__ void find_windows(const Task task) {
   });
 }
 
-struct Tally {
-  std::size_t owners = 0;
-  std::size_t granules = 0;
-  std::size_t most_granules = 0;
+Task task_for(const Csr& matrix, unsigned panel_tiles) {
+  return {.columns = matrix.column_indices,
+          .entries = matrix.entries,
+          .panel_entries = panel_tiles * kTileEntries,
+          .shift = static_cast<unsigned>(
+              std::countr_zero(kGranuleBytes / size_of(matrix.values.type)))};
+}
 
-  __host__ __device__ Tally operator+(const Tally& other) const {
-    return {owners + other.owners, granules + other.granules,
-            std::max(most_granules, other.most_granules)};
-  }
-};
+/// Waits, and returns the granules of each block's window.
+std::vector<std::uint32_t> run(CudaQueue& queue, Task task) {
+  const std::size_t blocks = ceil_div(ceil_div(task.entries, task.panel_entries), task.stride);
+  Array counts(queue, Type::u32, blocks);
+  task.granules = counts.span().as<std::uint32_t>();
+  launch(queue, find_windows, {blocks, kLoopThreads}, task);
+  return fetch<std::uint32_t>(queue, counts);
+}
 
 }  // namespace
 
-std::optional<Windows> Windows::own(CudaQueue& queue, const Csr& matrix, unsigned panel_tiles) {
-  const std::size_t element_bytes = size_of(matrix.values.type);
-  const unsigned panel_entries = panel_tiles * kTileEntries;
-  const std::size_t panels = ceil_div(matrix.entries, panel_entries);
-  // Larger windows leave room for so few blocks that the cache does better.
-  const unsigned most_granules =
-      std::min(32 * kKiB, queue.gpu().shared_bytes_per_block / 4) / kGranuleBytes;
-  if (panels == 0) return std::nullopt;
+std::size_t Windows::own_bytes(CudaQueue& queue, const Csr& matrix, unsigned panel_tiles) {
+  constexpr std::size_t kSamples = 256;
+  Task task = task_for(matrix, panel_tiles);
+  task.most_granules = kReach;
+  task.stride = (matrix.entries / task.panel_entries / kSamples) | 1;
+  std::vector<std::uint32_t> granules = run(queue, task);
+  std::ranges::replace(granules, 0U, kReach);
+  std::ranges::sort(granules);
+  return std::size_t{granules[granules.size() * 19 / 20]} * kGranuleBytes;
+}
 
-  Windows made{.own_array = Array(queue, Type::u8, panels * sizeof(Window)),
-               .list_array = Array(queue, Type::u16, panels * most_granules),
+Windows Windows::own(CudaQueue& queue, const Csr& matrix, unsigned panel_tiles, std::size_t bytes) {
+  Task task = task_for(matrix, panel_tiles);
+  task.most_granules = bytes / kGranuleBytes;
+  const std::size_t panels = ceil_div(matrix.entries, task.panel_entries);
+  Windows made{.list_array = Array(queue, Type::u32, panels * task.most_granules),
                .renumbered = Array(queue, Type::u32, matrix.entries)};
-  auto* windows = static_cast<Window*>(made.own_array.span().data);
-  auto* lists = made.list_array.span().as<std::uint16_t>();
-  launch(queue, find_windows, {panels, kLoopThreads},
-         Task{matrix.column_indices, matrix.entries, panel_entries,
-              static_cast<unsigned>(std::countr_zero(kGranuleBytes / element_bytes)), most_granules,
-              windows, lists, made.renumbered.span().as<std::uint32_t>()});
-  const Tally tally = CudaLoops::sum(queue, panels, [=] __host__ __device__(std::size_t panel) {
-    const std::size_t granules = windows[panel].granules;
-    return Tally{granules > 0 ? 1U : 0U, granules, granules};
-  });
-  // The other panels would miss the cache that the windows take the place of.
-  if (tally.owners * 10 < panels * 9) return std::nullopt;
-  made.view = {.own = windows, .lists = lists, .pitch = most_granules, .panel_tiles = panel_tiles};
-  made.shared_bytes = tally.most_granules * kGranuleBytes;
-  made.bytes = made.own_array.length() + (tally.granules * sizeof(std::uint16_t));
-  made.owners = tally.owners;
+  task.lists = made.list_array.span().as<std::uint32_t>();
+  task.renumbered = made.renumbered.span().as<std::uint32_t>();
+  const std::vector<std::uint32_t> granules = run(queue, task);
+  const std::uint32_t most = std::ranges::max(granules);
+  made.view = {
+      .lists = task.lists, .pitch = task.most_granules, .granules = most, .panel_tiles = panel_tiles};
+  made.shared_bytes = std::size_t{most} * kGranuleBytes;
+  made.bytes = panels * most * sizeof(std::uint32_t);
+  made.owners = panels - std::ranges::count(granules, 0U);
   return made;
 }
 

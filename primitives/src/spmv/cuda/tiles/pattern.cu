@@ -1,6 +1,8 @@
+#include <cuda/std/bit>
 #include <utility>
 
 #include "runtime/message.hpp"
+#include "spmv/cuda/tiles/banks.cuh"
 #include "spmv/cuda/tiles/offsets.cuh"
 #include "spmv/cuda/tiles/pattern.cuh"
 #include "upsweep/scan.hpp"
@@ -12,6 +14,8 @@ namespace {
 struct Source {
   Outline matrix;
   const std::uint32_t* columns;
+  WindowView windows;
+  LaneOrder order;
   /// What runs must save, in bits an entry, for the work of reading them.
   unsigned run_saving;
 };
@@ -42,7 +46,7 @@ struct Share {
     for (unsigned k = 0; k < kLaneEntries; ++k) {
       // Places past the last entry end no row, so that any valid column will do for them.
       const std::uint32_t column =
-          source.columns[std::min(first_entry + k, source.matrix.entries - 1)];
+          source.columns[std::min(source.order.entry_at(first_entry + k), source.matrix.entries - 1)];
       skewed[k] = column + (kLaneEntries - 1 - k);
       if (k == 0 || skewed[k] != skewed[k - 1]) run_starts |= 1U << k;
     }
@@ -68,7 +72,7 @@ __device__ void describe_columns(const Share& share, Tile& tile, unsigned run_sa
   const unsigned run_bytes = kRunStartBytes + (runs * run_bits / 8);
   tile.runs = run_bytes <= kMostRunBytes &&
               (run_bytes * 8) + (kTileEntries * run_saving) <= kTileEntries * bits;
-  tile.bits = tile.runs ? run_bits : bits;
+  tile.nibbles = (tile.runs ? run_bits : bits) / 4;
   tile.sectors = ceil_div(tile.runs ? run_bytes : kTileEntries * bits / 8, kSector);
 }
 
@@ -97,25 +101,31 @@ __global__ void mark_rows(const Format format, const std::uint64_t* offsets) {
   });
 }
 
-__global__ void find_first_rows(const Format format, const Outline matrix) {
-  stride_over(format.count, [&](std::size_t index) {
-    format.tiles[index] = {.first_row = row_of(matrix, 0, index * kTileEntries)};
+/// Also of the tile after the last, where it is the number of rows.
+__global__ void find_first_rows(const Outline matrix, unsigned tiles, std::uint32_t* first_rows) {
+  stride_over(tiles + 1, [&](std::size_t index) {
+    first_rows[index] = row_of(matrix, 0, index * kTileEntries);
   });
 }
 
-__global__ void describe_tiles(const Format format, const Source source, std::uint32_t* sectors) {
+/// The rows up to `next_row`, the next tile's first, end in this one or are empty.
+__device__ void describe_rows(unsigned ends, unsigned next_row, Tile& tile) {
+  const unsigned ending = across_warp(__popc(ends), cuda::std::plus{});
+  const unsigned all = next_row - tile.first_row;
+  Rows kind = Rows::adjacent;
+  if (all > ending) kind = (tile.first_row % 32) + all <= kMaskRows ? Rows::masked : Rows::listed;
+  tile.rows = kind == Rows::masked ? all : ending;
+  tile.row_kind = static_cast<unsigned>(kind);
+}
+
+__global__ void describe_tiles(const Format format, const Source source,
+                               const std::uint32_t* first_rows, std::uint32_t* sectors) {
   for_each_tile(format, [&](unsigned index) {
-    Tile tile = format.tiles[index];
+    Tile tile{.first_row = first_rows[index]};
     const Share share(source, index);
     describe_columns(share, tile, source.run_saving);
-    const unsigned ends = format.ends(index);
-    tile.rows = across_warp(__popc(ends), cuda::std::plus{});
-    // Unless an empty row comes between, the last row to end here is known by counting.
-    const unsigned own_stop =
-        ends == 0 ? 0 : (lane_id() * kLaneEntries) + 32 - __clz(static_cast<int>(ends));
-    const std::uint64_t stop =
-        (std::uint64_t{index} * kTileEntries) + across_warp(own_stop, cuda::maximum{});
-    tile.listed = tile.rows > 0 && source.matrix.offsets[tile.first_row + tile.rows] != stop;
+    tile.windowed = source.windows.has_own(index);
+    describe_rows(format.ends(index), first_rows[index + 1], tile);
     if (lane_id() != 0) return;
     format.tiles[index] = tile;
     sectors[index] = tile.payload_sectors();
@@ -129,7 +139,7 @@ __device__ void write_runs(const Share& share, const Tile& tile, std::byte* payl
   for (unsigned k = 0; k < kLaneEntries; ++k) {
     if ((share.run_starts >> k & 1) == 0) continue;
     const std::uint32_t offset = share.skewed[k] - tile.base;
-    if (tile.bits == 16) {
+    if (tile.nibbles == 4) {
       reinterpret_cast<std::uint16_t*>(payload + kRunStartBytes)[next++] = offset;
     } else {
       reinterpret_cast<std::uint32_t*>(payload + kRunStartBytes)[next++] = offset;
@@ -138,19 +148,35 @@ __device__ void write_runs(const Share& share, const Tile& tile, std::byte* payl
 }
 
 __device__ void write_packed(const Share& share, const Tile& tile, std::byte* payload) {
-  const unsigned vector = vector_length(kLaneEntries * tile.bits / 32, sizeof(std::uint32_t));
   std::uint64_t pending = 0;
   unsigned pending_bits = 0;
   unsigned words = 0;
-#pragma unroll
-  for (const std::uint32_t column : share.skewed) {
-    pending |= std::uint64_t{column - tile.base} << pending_bits;
-    pending_bits += tile.bits;
-    if (pending_bits < 32) continue;
-    reinterpret_cast<std::uint32_t*>(payload)[place_in_chunk(lane_id(), words++, vector)] = pending;
+  const auto append = [&](std::uint32_t piece, unsigned bits) {
+    pending |= std::uint64_t{piece} << pending_bits;
+    pending_bits += bits;
+    if (pending_bits < 32) return;
+    reinterpret_cast<std::uint32_t*>(payload)[place_of_word(lane_id(), words++)] = pending;
     pending >>= 32;
     pending_bits -= 32;
+  };
+  const unsigned bits = tile.nibbles == 3 ? 8 : 4 * tile.nibbles;
+#pragma unroll
+  for (const std::uint32_t column : share.skewed) append((column - tile.base) & (~0U >> (32 - bits)), bits);
+  if (tile.nibbles != 3) return;
+#pragma unroll
+  for (unsigned i = 0; i < kLaneEntries; ++i) {
+    append((share.skewed[(i & 8) + (i % 2 * 4) + (i % 8 / 2)] - tile.base) >> 8, 4);
   }
+}
+
+/// Moves the tile's empty rows from the matrix's bits to its own.
+__device__ void write_mask(const Format& format, const Tile& tile) {
+  if (lane_id() >= tile.row_words()) return;
+  const unsigned begin = lane_id() == 0 ? tile.first_row % 32 : 0;
+  const unsigned end = min((tile.first_row % 32) + tile.rows - (lane_id() * 32), 32U);
+  const std::uint32_t own = (~0U << begin) & (~0U >> (32 - end));
+  const std::uint32_t empty = atomicAnd(format.empty_rows + (tile.first_row / 32) + lane_id(), ~own);
+  format.row_words(tile)[lane_id()] = own & ~empty;
 }
 
 __global__ void write_tiles(const Format format, const Source source,
@@ -165,9 +191,10 @@ __global__ void write_tiles(const Format format, const Source source,
     } else {
       write_packed(share, tile, format.offsets(tile));
     }
-    if (!tile.listed) return;
+    if (tile.has(Rows::masked)) write_mask(format, tile);
+    if (!tile.has(Rows::listed)) return;
     unsigned ends = format.ends(index);
-    for (std::uint32_t* next = format.row_list(tile) + marks_before(ends); ends != 0;
+    for (std::uint32_t* next = format.row_words(tile) + marks_before(ends); ends != 0;
          ends &= ends - 1) {
       *next++ = row_of(source.matrix, tile.first_row,
                        share.first_entry + __ffs(static_cast<int>(ends)) - 1);
@@ -175,23 +202,24 @@ __global__ void write_tiles(const Format format, const Source source,
   });
 }
 
-__global__ void read_tiles(const Format format, const WindowView windows, unsigned granule_length,
+__global__ void read_tiles(const Format format, const WindowView windows, const LaneOrder order, unsigned granule_length,
                            std::size_t entries, std::uint32_t* columns) {
   for_each_tile(format, [&](unsigned index) {
-    const std::size_t panel = index / windows.panel_tiles;
-    const Window window = windows.own == nullptr ? Window{} : windows.own[panel];
+    const Tile tile = format.tile(index);
     const auto original = [&](std::uint32_t column) -> std::uint32_t {
       if (column < windows.hot) return windows.hot_columns[column];
-      if (window.granules == 0) return column - windows.hot;
-      const unsigned granule = windows.lists[(panel * windows.pitch) + (column / granule_length)];
-      return ((window.first_granule + granule) * granule_length) + (column % granule_length);
+      if (!tile.windowed) return column - windows.hot;
+      return (windows.list_of(index)[column / granule_length] * granule_length) +
+             (column % granule_length);
     };
+    Front front;
+    front.load(format, tile, lane_id());
     PerEntry places;
-    load_places<1, false>(format, format.tile(index), warp_id() * kMostRunBytes, places);
+    find_places<1, false>(format, tile, front, warp_id() * kMostRunBytes, places);
     const std::uint64_t first = first_entry_in(index);
 #pragma unroll
     for (unsigned k = 0; k < kLaneEntries; ++k) {
-      if (first + k < entries) columns[first + k] = original(places[k] + k);
+      if (first + k < entries) columns[order.entry_at(first + k)] = original(places[k] + k);
     }
   });
 }
@@ -201,17 +229,22 @@ Census take_census(Queue& queue, const Format& format) {
   return CudaLoops::sum(queue, format.count, [=] __host__ __device__(std::size_t index) {
     const Tile tile = tiles[index];
     return Census{.sectors = tile.payload_sectors(),
-                  .most_rows = tile.rows,
-                  .most_run_sectors = tile.runs ? tile.sectors : 0U,
-                  .with_runs = tile.runs};
+                  .with_runs = tile.runs,
+                  .rows = tile.rows};
   });
 }
 
-Windows choose_windows(CudaQueue& queue, const Csr& matrix) {
-  constexpr unsigned kPanelTiles = 16;
-  if (auto own = Windows::own(queue, matrix, kPanelTiles)) return std::move(*own);
-  if (auto hot = Windows::hot(queue, matrix)) return std::move(*hot);
-  return {.view = {.panel_tiles = kPanelTiles}};
+/// The most rows that end in one tile.
+unsigned most_rows(Queue& queue, const Format& format) {
+  const auto* ends = reinterpret_cast<const std::uint64_t*>(format.row_ends);
+  return CudaLoops::sum(queue, format.count, [=] __host__ __device__(std::size_t index) {
+           constexpr std::size_t kWords = kTileEntries / 64;
+           Census census;
+           for (std::size_t i = 0; i < kWords; ++i) {
+             census.most_rows += cuda::std::popcount(ends[(index * kWords) + i]);
+           }
+           return census;
+         }).most_rows;
 }
 
 Shape warp_for_each_tile(Queue& queue, const Format& format) {
@@ -220,47 +253,61 @@ Shape warp_for_each_tile(Queue& queue, const Format& format) {
 
 }  // namespace
 
-Pattern::Pattern(CudaQueue& queue, const Csr& matrix, bool bound_by_bytes)
-    : entries_(matrix.entries), type_(matrix.values.type), windows_(choose_windows(queue, matrix)) {
-  const Array renumbered = std::move(windows_.renumbered);
-  const Source source{
-      matrix.outline(),
-      renumbered.length() > 0 ? renumbered.span().as<std::uint32_t>() : matrix.column_indices,
-      bound_by_bytes ? 2U : 16U};
-  const std::size_t count =
-      round_up(ceil_div(matrix.entries, kTileEntries), windows_.view.panel_tiles);
-  tiles_ = Array(queue, Type::u8, count * sizeof(Tile));
-  row_ends_ = matrix.device.zeros(type_of<Marks>, count * kWarpSize);
+Pattern::Pattern(CudaQueue& queue, const Csr& matrix, ValueCoding coding)
+    : entries_(matrix.entries), type_(matrix.values.type) {
+  std::size_t count = ceil_div(matrix.entries, kTileEntries);
+  row_ends_ = matrix.device.zeros(type_of<Marks>, (count + kMostPanelTiles) * kWarpSize);
   empty_rows_ = Array(queue, Type::u32, matrix.empty_rows > 0 ? ceil_div(matrix.rows, 32) : 0);
-  format_ = {.tiles = static_cast<Tile*>(tiles_.span().data),
+  format_ = {.tiles = nullptr,
              .payload = nullptr,
              .row_ends = row_ends_.span().as<Marks>(),
              .empty_rows = empty_rows_.span().as<std::uint32_t>(),
              .count = static_cast<unsigned>(count),
              .rows = static_cast<unsigned>(matrix.rows)};
-
-  Array positions(queue, Type::u32, count);
   launch(queue, mark_rows, loop_shape(queue, matrix.rows), format_, matrix.offsets);
-  launch(queue, find_first_rows, loop_shape(queue, count), format_, source.matrix);
+  blocks_ = Blocks::choose(queue, matrix, coding, most_rows(queue, format_));
+  count = round_up(count, windows().view.panel_tiles);
+  tiles_ = Array(queue, Type::u8, count * sizeof(Tile));
+  format_.tiles = static_cast<Tile*>(tiles_.span().data);
+  format_.count = count;
+
+  // Unless a multiply is bound by bytes, saving it work counts for more than saving those.
+  const bool bound_by_bytes = coding == ValueCoding::plain || coding == ValueCoding::narrowed;
+  if (!bound_by_bytes && windows().owners > 0) order_ = order_by_banks(queue, matrix, format_, windows());
+  const Array renumbered = std::move(blocks_.windows.renumbered);
+  const Source source{
+      matrix.outline(),
+      renumbered.length() > 0 ? renumbered.span().as<std::uint32_t>() : matrix.column_indices,
+      windows().view, order(), bound_by_bytes ? 2U : 16U};
+  Array positions(queue, Type::u32, count);
+  Array first_rows(queue, Type::u32, count + 1);
+  launch(queue, find_first_rows, loop_shape(queue, count + 1), source.matrix, format_.count,
+         first_rows.span().as<std::uint32_t>());
   launch(queue, describe_tiles, warp_for_each_tile(queue, format_), format_, source,
+         first_rows.span().as<std::uint32_t>(),
          positions.span().as<std::uint32_t>());
   ScanPlan(matrix.device, {.type = Type::u32, .exclusive = true}, count).run(positions, positions);
   census_ = take_census(queue, format_);
-  payload_ = Array(queue, Type::u8, census_.sectors * kSector);
+  // A front may reach past its payload.
+  payload_ = matrix.device.zeros(Type::u8, (census_.sectors * kSector) + kMostRunBytes);
   format_.payload = payload_.span().as<std::byte>();
   launch(queue, write_tiles, warp_for_each_tile(queue, format_), format_, source,
          positions.span().as<std::uint32_t>());
+  if (census_.rows == matrix.rows) {
+    empty_rows_ = {};
+    format_.empty_rows = nullptr;
+  }
 }
 
 void Pattern::get_columns(Queue& queue, std::uint32_t* column_indices) const {
   Shape shape = warp_for_each_tile(queue, format_);
   shape.shared_bytes = std::size_t{shape.threads} / kWarpSize * kMostRunBytes;
-  launch(as_cuda(queue), read_tiles, shape, format_, windows_.view,
+  launch(as_cuda(queue), read_tiles, shape, format_, windows().view, order(),
          static_cast<unsigned>(kGranuleBytes / size_of(type_)), entries_, column_indices);
 }
 
 std::size_t Pattern::bytes() const {
-  std::size_t sum = windows_.bytes;
+  std::size_t sum = windows().bytes;
   for (const Array* array : {&tiles_, &payload_, &row_ends_, &empty_rows_})
     sum += array->span().bytes();
   return sum;
@@ -271,9 +318,9 @@ std::string Pattern::describe() const {
   const auto mention = [&](std::size_t some, std::size_t all, std::string_view what) {
     if (some > 0) text += message(", ", ceil_div(100 * some, all), "% with ", what);
   };
-  mention(windows_.owners, panels(), "windows");
+  mention(windows().owners, panels(), "windows");
   mention(census_.with_runs, format_.count, "runs");
-  if (windows_.view.hot > 0) text += message(", ", windows_.view.hot, " hot columns");
+  if (windows().view.hot > 0) text += message(", ", windows().view.hot, " hot columns");
   return text;
 }
 

@@ -7,7 +7,7 @@
 
 #include "spmv/csr.hpp"
 #include "spmv/cuda/tiles/format.cuh"
-#include "spmv/cuda/tiles/windows.hpp"
+#include "spmv/cuda/tiles/blocks.cuh"
 
 namespace upsweep::detail::tiles {
 
@@ -15,24 +15,27 @@ namespace upsweep::detail::tiles {
 struct Census {
   std::uint64_t sectors = 0;
   unsigned most_rows = 0;
-  unsigned most_run_sectors = 0;
   unsigned with_runs = 0;
+  /// That they write.
+  unsigned rows = 0;
 
   __host__ __device__ Census operator+(const Census& other) const {
     return {sectors + other.sectors, std::max(most_rows, other.most_rows),
-            std::max(most_run_sectors, other.most_run_sectors), with_runs + other.with_runs};
+            with_runs + other.with_runs, rows + other.rows};
   }
 };
 
 class Pattern {
  public:
-  /// Unless a multiply is `bound_by_bytes`, saving it work counts for more than saving those.
-  Pattern(CudaQueue& queue, const Csr& matrix, bool bound_by_bytes);
+  Pattern(CudaQueue& queue, const Csr& matrix, ValueCoding coding);
 
   [[nodiscard]] const Format& format() const { return format_; }
-  [[nodiscard]] const Windows& windows() const { return windows_; }
-  [[nodiscard]] const Census& census() const { return census_; }
-  [[nodiscard]] unsigned panels() const { return format_.count / windows_.view.panel_tiles; }
+  [[nodiscard]] const Blocks& blocks() const { return blocks_; }
+  [[nodiscard]] const Windows& windows() const { return blocks_.windows; }
+  [[nodiscard]] unsigned panels() const { return format_.count / windows().view.panel_tiles; }
+  [[nodiscard]] LaneOrder order() const {
+    return {static_cast<const std::uint64_t*>(order_.span().data), order_.length()};
+  }
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] std::string describe() const;
 
@@ -41,9 +44,10 @@ class Pattern {
  private:
   std::size_t entries_;
   Type type_;
-  Windows windows_;
+  Blocks blocks_;
   Format format_{};
   Census census_;
+  Array order_;
   Array tiles_;
   Array payload_;
   Array row_ends_;

@@ -12,6 +12,7 @@ namespace {
 
 template <class T>
 __global__ void gather_hot(const std::uint32_t* columns, unsigned count, const T* x, T* hot_x) {
+  let_next_kernel_start();
   stride_over(count, [&](std::size_t i) { hot_x[i] = x[columns[i]]; });
 }
 
@@ -33,15 +34,15 @@ __device__ void finish_empty_rows(const Format& format, const Operands<T>& opera
   }
 }
 
-/// A warp finishes the first row of a panel, with the tails of the panels before it, back to the
+/// A warp finishes the first row of a strip, with the tails of the strips before it, back to the
 /// first that ends a row.
 template <class T>
-__device__ void finish_panels(const Edges<T>* edges, unsigned panels, const Operands<T>& operands) {
-  stride_over(std::size_t{panels} * kWarpSize, [&](std::size_t i) {
-    const int panel = static_cast<int>(i / kWarpSize);
-    const Edges<T> own = edges[panel];
+__device__ void finish_strips(const Edges<T>* edges, unsigned strips, const Operands<T>& operands) {
+  stride_over(std::size_t{strips} * kWarpSize, [&](std::size_t i) {
+    const int strip = static_cast<int>(i / kWarpSize);
+    const Edges<T> own = edges[strip];
     T sum{};
-    for (int from = panel - 1 - static_cast<int>(lane_id());; from -= kWarpSize) {
+    for (int from = strip - 1 - static_cast<int>(lane_id());; from -= kWarpSize) {
       const Edges<T> earlier = from >= 0 ? edges[from] : Edges<T>{};
       if (own.row == kNoRow) return;
       const unsigned ending = __ballot_sync(kFullWarp, earlier.row != kNoRow);
@@ -53,12 +54,13 @@ __device__ void finish_panels(const Edges<T>* edges, unsigned panels, const Oper
   });
 }
 
-/// Writes the rows that no panel can.
+/// Writes the rows that no block can.
 template <class T>
-__global__ void finish_rows(const Format format, const Edges<T>* edges, unsigned panels,
+__global__ void finish_rows(const Format format, const Edges<T>* edges, unsigned strips,
                             const Operands<T> operands) {
   if (format.empty_rows != nullptr) finish_empty_rows(format, operands);
-  finish_panels(edges, panels, operands);
+  await_previous_kernel();
+  finish_strips(edges, strips, operands);
 }
 
 template <class T>
@@ -66,10 +68,8 @@ class Backend final : public SpmvBackend {
  public:
   Backend(CudaQueue& queue, const Csr& matrix, const ValueChoice& choice)
       : outline_(matrix.outline()),
-        pattern_(queue, matrix,
-                 choice.coding == ValueCoding::plain || choice.coding == ValueCoding::narrowed),
+        pattern_(queue, matrix, choice.coding),
         scratch_(queue, Type::u8, Room(pattern_, nullptr).bytes) {
-    shape_.blocks = pattern_.panels();
     store_anew(queue, matrix.values.data, choice);
   }
 
@@ -88,12 +88,12 @@ class Backend final : public SpmvBackend {
     if (pattern_.panels() > 0) {
       launch(queue, kernel_, shape_,
              Product<T>{pattern_.format(), windows, shared_, source_, values_.word<T>(0), operands,
-                        static_cast<unsigned>(outline_.columns), room.hot_x, room.panel_edges});
+                        static_cast<unsigned>(outline_.columns), room.hot_x, room.strip_edges});
     }
-    const std::size_t threads = std::max<std::size_t>(std::size_t{pattern_.panels()} * kWarpSize,
-                                                      outline_.empty_rows > 0 ? outline_.rows : 0);
-    launch(queue, finish_rows<T>, loop_shape(queue, threads), pattern_.format(), room.panel_edges,
-           pattern_.panels(), operands);
+    Shape last = loop_shape(queue, std::max<std::size_t>(std::size_t{room.strips} * kWarpSize,
+                                                         pattern_.format().empty_rows != nullptr ? outline_.rows : 0));
+    last.early = pattern_.panels() > 0;
+    launch(queue, finish_rows<T>, last, pattern_.format(), room.strip_edges, room.strips, operands);
   }
 
   void get_columns(Queue& queue, std::uint32_t* columns) const override {
@@ -101,12 +101,12 @@ class Backend final : public SpmvBackend {
   }
 
   void get_values(Queue& queue, void* values) const override {
-    values_.get_in_order(queue, values, outline_.entries);
+    values_.get_by_lane(queue, values, outline_.entries, pattern_.order());
   }
 
   void set_values(Queue& queue, const void* values) override {
     if (values_.coding() == ValueCoding::plain) {
-      values_.put_in_order(queue, values, outline_.entries);
+      values_.put_by_lane(queue, values, outline_.entries, pattern_.order());
     } else {
       store_anew(as_cuda(queue), values,
                  ValueChoice::of(queue, {values, outline_.entries, type_of<T>}));
@@ -122,53 +122,43 @@ class Backend final : public SpmvBackend {
  private:
   /// What one multiply writes besides y.
   struct Room {
-    Room(const Pattern& pattern, void* block) {
+    Room(const Pattern& pattern, void* block)
+        : strips(pattern.panels() * ceil_div(pattern.windows().view.panel_tiles, kStripTiles)) {
       Carver carver(block);
       hot_x = carver.take<T>(pattern.windows().view.hot);
-      panel_edges = carver.take<Edges<T>>(pattern.panels());
+      strip_edges = carver.take<Edges<T>>(strips);
       bytes = carver.bytes();
     }
 
+    unsigned strips;
     T* hot_x;
-    Edges<T>* panel_edges;
+    Edges<T>* strip_edges;
     std::size_t bytes;
   };
 
-  /// Chooses the warps of a block, and lays out their shared memory. Neither changes a result.
-  void fit(const Gpu& gpu) {
+  /// Lays out the shared memory of a block.
+  void fit() {
     const Windows& windows = pattern_.windows();
-    const Census& census = pattern_.census();
-    const unsigned panel_tiles = windows.view.panel_tiles;
-    shared_.workspace_bytes = round_up(
-        std::max<std::size_t>({census.most_rows * sizeof(T), census.most_run_sectors * kSector, 1}),
-        sizeof(uint4));
-    const std::size_t edge_bytes = round_up(panel_tiles * sizeof(Edges<T>), sizeof(uint4));
-    source_ = values_.source(0);
-    shared_.dictionary = windows.shared_bytes;
-    shared_.edges = shared_.dictionary + values_.shared_bytes(source_);
-    shared_.workspaces = shared_.edges + edge_bytes;
-    const auto bytes = [&](unsigned warps) {
-      return shared_.workspaces + (warps * shared_.workspace_bytes);
-    };
-    // Small blocks wait less at their barriers, but large windows leave room for only a few.
-    unsigned warps = 8;
-    if (windows.view.hot > 0) warps = 16;
-    if (windows.owners > 0 && windows.shared_bytes <= 16 * kKiB) warps = 4;
-    warps = std::min(warps, panel_tiles);
-    while (warps > 1 && bytes(warps) > gpu.shared_bytes_per_block) warps /= 2;
-    shape_.threads = warps * kWarpSize;
-    shape_.shared_bytes = bytes(warps);
+    shared_.edges = windows.shared_bytes;
+    shared_.workspaces = shared_.edges + (windows.view.panel_tiles * sizeof(Edges<T>));
+    const Blocks& blocks = pattern_.blocks();
+    shared_.workspace_bytes = blocks.workspace_bytes;
+    shared_.dictionary = round_up(shared_.workspaces + (blocks.warps * blocks.workspace_bytes), kBankRowBytes);
+    source_ = values_.source(blocks.dictionary_bytes);
+    shape_ = {.blocks = pattern_.panels(), .threads = blocks.warps * kWarpSize,
+              .shared_bytes = shared_.dictionary + values_.shared_bytes(source_),
+              .early = windows.view.hot > 0};
   }
 
   void store_anew(CudaQueue& queue, const void* values, const ValueChoice& choice) {
-    const Kernel<T> kernel = kernel_for<T>(choice.coding);
+    const Kernel<T> kernel = kernel_for<T>(choice.coding, pattern_.windows().owners > 0);
     // All matrices share the limit, so each asks for the most.
     allow_shared_memory(kernel, Gpu::of(queue.gpu().ordinal).shared_bytes_per_block);
     values_ = ValueStore(queue, type_of<T>, choice, kLaneEntries, pattern_.format().count,
                          outline_.entries / kTileEntries);
     kernel_ = kernel;
-    fit(queue.gpu());
-    values_.put_in_order(queue, values, outline_.entries);
+    fit();
+    values_.put_by_lane(queue, values, outline_.entries, pattern_.order());
   }
 
   Outline outline_;

@@ -12,15 +12,20 @@ namespace upsweep::detail::tiles {
 
 inline constexpr std::uint32_t kNoRow = ~0U;
 
-/// What a tile or a panel has of the rows that it may share with others.
+/// Edges are joined for this many tiles of a panel at once, which are a strip.
+inline constexpr unsigned kStripTiles = kWarpSize;
+
+/// What a tile or a strip has of the rows that it may share with others.
 template <class T>
-struct Edges {
+struct alignas(16) Edges {
   /// Its part of `row`.
-  T head;
+  T head{};
   /// What comes after the last row that ends in it.
-  T tail;
+  T tail{};
   /// The first row that ends in it, or kNoRow.
-  std::uint32_t row;
+  std::uint32_t row = 0;
+  /// Fills it up, so that no byte of it is read unwritten.
+  std::uint32_t unused[sizeof(T) == 8 ? 3 : 1]{};
 };
 
 /// Where things are in shared memory, in bytes. The window comes first.
@@ -42,14 +47,14 @@ struct Product {
   unsigned columns;
   /// The elements of x for the hot columns.
   const T* hot_x;
-  /// For a second kernel, which finishes each panel's first row.
-  Edges<T>* panel_edges;
+  /// For a second kernel, which finishes each strip's first row.
+  Edges<T>* strip_edges;
 };
 
 template <class T>
 using Kernel = void (*)(Product<T>);
 
 template <class T>
-Kernel<T> kernel_for(ValueCoding coding);
+Kernel<T> kernel_for(ValueCoding coding, bool own_windows);
 
 }  // namespace upsweep::detail::tiles

@@ -6,35 +6,43 @@
 namespace upsweep::detail::tiles {
 
 /// Given what each lane has after its last row's end, adds what the lanes before it have of the
-/// same row.
+/// same row. `ending` has a bit for each lane that ends a row.
 template <class T>
-__device__ T sum_along_rows(T tail, unsigned ends) {
-  const unsigned ending = __ballot_sync(kFullWarp, ends != 0);
-  if (ending == kFullWarp) return tail;
-  const unsigned reach = __clz(static_cast<int>((ending | 1) << (kWarpSize - 1 - lane_id())));
+__device__ T sum_along_rows(T tail, unsigned ending) {
+  // The lanes whose row began at least `distance` before them.
+  unsigned far = ~(ending | 1);
 #pragma unroll
   for (unsigned distance = 1; distance < kWarpSize; distance *= 2) {
+    if (far == 0) break;
     const T earlier = __shfl_up_sync(kFullWarp, tail, distance);
-    if (distance <= reach) tail += earlier;
+    if ((far >> lane_id() & 1) != 0) tail += earlier;
+    far &= far << distance;
   }
   return tail;
 }
 
-/// Leaves a tile's part of each row that ends in it in the workspace. The last lane returns what
-/// comes after those. `kBatch` entries are read at once. With `kLongRows`, no lane ends two rows,
-/// which saves all its writes but one.
+/// A lane's part of a tile's sums. Those of the rows that it ends after its first are whole, and in
+/// the workspace.
+template <class T>
+struct LaneSums {
+  T head{};
+  T tail{};
+  /// Where the sum of its first row belongs.
+  unsigned head_place;
+};
+
+/// `kBatch` entries are read at once. With `kLongRows`, no lane ends two rows, which saves all
+/// writes.
 template <unsigned kBatch, bool kLongRows, class Value, class Factor>
-__device__ auto sum_rows(unsigned ends, const Value& value, const Factor& factor,
+__device__ auto sum_lane(unsigned ends, const Value& value, const Factor& factor,
                          unsigned workspace) {
   using T = decltype(value(0));
   const unsigned rank = kLongRows
                             ? __popc(__ballot_sync(kFullWarp, ends != 0) & ((1U << lane_id()) - 1))
                             : marks_before(ends);
-  const unsigned first_sum = workspace + (rank * sizeof(T));
+  LaneSums<T> sums{.head_place = workspace + (rank * static_cast<unsigned>(sizeof(T)))};
   PerEntry after_sum;
-  count_up<sizeof(T)>(ends, first_sum, after_sum);
-  T head{};
-  T sum{};
+  count_up<sizeof(T)>(ends, sums.head_place, after_sum);
 #pragma unroll
   for (unsigned first = 0; first < kLaneEntries; first += kBatch) {
     T values[kBatch];
@@ -46,24 +54,29 @@ __device__ auto sum_rows(unsigned ends, const Value& value, const Factor& factor
     }
 #pragma unroll
     for (unsigned j = 0; j < kBatch; ++j) {
-      sum += values[j] * factors[j];
+      sums.tail += values[j] * factors[j];
       if ((ends >> (first + j) & 1) == 0) continue;
       if constexpr (kLongRows) {
-        head = sum;
+        sums.head = sums.tail;
       } else {
-        shared_pointer<T>(after_sum[first + j])[-1] = sum;
+        shared_pointer<T>(after_sum[first + j])[-1] = sums.tail;
       }
-      sum = T{};
+      sums.tail = T{};
     }
   }
-  sum = sum_along_rows(sum, ends);
-  const T earlier = __shfl_up_sync(kFullWarp, sum, 1);
-  if (ends != 0) {
-    T& first_row = *shared_pointer<T>(first_sum);
-    first_row = (kLongRows ? head : first_row) + (lane_id() > 0 ? earlier : T{});
-  }
+  if (!kLongRows && ends != 0) sums.head = *shared_pointer<T>(sums.head_place);
+  return sums;
+}
+
+/// Leaves a tile's part of each row that ends in it in the workspace. The last lane returns what
+/// comes after those.
+template <class T>
+__device__ T join_lanes(const LaneSums<T>& sums, unsigned ends) {
+  const T tail = sum_along_rows(sums.tail, __ballot_sync(kFullWarp, ends != 0));
+  const T earlier = __shfl_up_sync(kFullWarp, tail, 1);
+  if (ends != 0) *shared_pointer<T>(sums.head_place) = sums.head + (lane_id() > 0 ? earlier : T{});
   __syncwarp();
-  return sum;
+  return tail;
 }
 
 }  // namespace upsweep::detail::tiles
