@@ -198,6 +198,24 @@ TEST_P(SpmvLayout, RowsThatCrossTilesAndPanels) {
   }
 }
 
+TEST_P(SpmvLayout, SharedRowsHaveTheSameBitsEveryTimeAndOnAFork) {
+  Sample sample = grown(kManyEntries, [](std::size_t row, Random& random, Lengths& columns) {
+    columns.resize(1 + (random() % 600));
+    for (std::size_t& column : columns) column = row + (random() % 3000);
+  });
+  sample.values = fractions(sample.values.size(), 1);
+  const Numbers x = fractions(sample.columns, 2);
+  const SparseMatrix matrix = sample.on(device, Type::f64);
+  const Numbers first = multiply(matrix, x);
+  multiply(matrix, Numbers(x.size(), std::bit_cast<double>(~std::uint64_t{0})));
+  EXPECT_TRUE(same_bits(multiply(matrix, x), first));
+
+  const Device fork = device.fork();
+  Array y = fork.allocate(Type::f64, matrix.rows());
+  matrix.multiply(fork.copy_of(x), y);
+  EXPECT_TRUE(same_bits(to_numbers(fork, y), first));
+}
+
 TEST_P(SpmvLayout, EmptyRowsFromRareToMost) {
   // Their share grows until a tile's rows are too far apart for a mask. Some come first and last.
   Sample sample = grown(kManyEntries, [](std::size_t row, Random& random, Lengths& columns) {

@@ -83,7 +83,8 @@ TEST_P(SpmvPlan, RefusesWrongTypesAndLengths) {
   };
   EXPECT_THAT(with(1U << 31, Numbers{1}), throws("columns: 2147483648 is more than"));
   EXPECT_THAT(with(1, Numbers{1, 2}), throws("values: has 2 elements, but 1"));
-  EXPECT_THAT(with(1, Longs{1}), throws("values: a matrix holds f32, f64 or 4-byte integers"));
+  EXPECT_THAT(with(1, Longs{1}),
+              throws("values: a matrix holds floats, doubles or 4-byte integers"));
 }
 
 TEST_P(SpmvPlan, RefusesBadOperands) {

@@ -22,7 +22,7 @@ namespace {
 void check_matrix_type(std::string_view name, Type type) {
   check_valid(type);
   require(is_float(type) || size_of(type) == 4, name,
-          ": a matrix holds f32, f64 or 4-byte integers, not ", type);
+          ": a matrix holds floats, doubles or 4-byte integers, not ", type);
 }
 
 void check_dimension(std::string_view name, std::size_t size) {

@@ -13,9 +13,9 @@ namespace upsweep::detail {
 
 /// Integers of 4 or 8 bytes. Negative ones read as too large for any use.
 template <class Void>
-class Integers {
+class Indices {
  public:
-  explicit Integers(BasicSpan<Void> span) : data_(span.data), type_(span.type) {}
+  explicit Indices(BasicSpan<Void> span) : data_(span.data), type_(span.type) {}
 
   UPSWEEP_HOST_DEVICE std::uint64_t operator[](std::size_t i) const {
     if (type_ == Type::i32) return static_cast<const std::int32_t*>(data_)[i];

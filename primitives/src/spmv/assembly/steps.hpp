@@ -59,8 +59,8 @@ Array find_runs(const Device& device, ConstSpan key_span, std::size_t runs) {
   const auto* keys = key_span.as<std::uint64_t>();
   Array rank_array = device.allocate(counter_type(length), length);
   Array start_array = device.allocate(counter_type(length), runs + 1);
-  const Integers ranks(rank_array.span());
-  const Integers starts(start_array.span());
+  const Indices ranks(rank_array.span());
+  const Indices starts(start_array.span());
   Loops::for_each(device.queue(), length, [=] UPSWEEP_HOST_DEVICE(std::size_t i) {
     ranks.set(i, i > 0 && keys[i] != keys[i - 1] ? 1 : 0);
   });
@@ -78,7 +78,7 @@ void order_keys(const Device& device, Span keys, Assembly& made) {
   Queue& queue = device.queue();
   if (count_descents<Loops>(queue, keys) == 0) return;
   Array& order = made.sources.order = device.allocate(counter_type(keys.length), keys.length);
-  const Integers places(order.span());
+  const Indices places(order.span());
   Loops::for_each(queue, keys.length, [=] UPSWEEP_HOST_DEVICE(std::size_t i) { places.set(i, i); });
   SortPlan(device, {.key_type = Type::u64, .value_bytes = size_of(order.type())}, keys.length)
       .run(keys, order, keys, order);
@@ -95,7 +95,7 @@ void finish_from_keys(const Device& device, Span key_span, Assembly& made) {
   Queue& queue = device.queue();
   const std::size_t entries = made.outline.entries;
   const auto* keys = key_span.as<std::uint64_t>();
-  const Integers starts(made.sources.starts.span());
+  const Indices starts(made.sources.starts.span());
   auto* offsets = made.offsets.span().as<std::uint64_t>();
   std::uint32_t* columns = allocate_columns(device, made);
 
@@ -119,8 +119,8 @@ std::uint64_t take_offsets(const Device& device, ConstSpan row_offsets, ConstSpa
                            Assembly& made) {
   const std::size_t rows = made.outline.rows;
   const std::size_t entries = made.outline.entries;
-  const Integers given(row_offsets);
-  const Integers columns(column_indices);
+  const Indices given(row_offsets);
+  const Indices columns(column_indices);
   auto* offsets = made.offsets.span().as<std::uint64_t>();
   const auto take = [=] UPSWEEP_HOST_DEVICE(std::size_t i) {
     const std::uint64_t end = offsets[i] = given[i];
@@ -142,8 +142,8 @@ std::uint64_t take_offsets(const Device& device, ConstSpan row_offsets, ConstSpa
 
 template <class Loops>
 void convert(Queue& queue, ConstSpan input, Span output) {
-  const Integers from(input);
-  const Integers to(output);
+  const Indices from(input);
+  const Indices to(output);
   Loops::for_each(queue, input.length,
                   [=] UPSWEEP_HOST_DEVICE(std::size_t i) { to.set(i, from[i]); });
 }
@@ -156,7 +156,7 @@ Assembly from_csr(const Device& device, std::size_t rows, std::size_t columns,
   Assembly made = start(device, rows, columns, length);
   const std::uint64_t between_rows = take_offsets<Loops>(device, row_offsets, column_indices, made);
 
-  const Integers given(column_indices);
+  const Indices given(column_indices);
   const auto inspect = [=] UPSWEEP_HOST_DEVICE(std::size_t i) {
     const std::uint64_t column = given[i];
     const std::uint64_t previous = given[i == 0 ? 0 : i - 1];
@@ -191,8 +191,8 @@ Assembly from_coordinates(const Device& device, std::size_t rows, std::size_t co
   Assembly made = start(device, rows, columns, row_indices.length);
   Array key_array = device.allocate(Type::u64, row_indices.length);
   auto* keys = key_array.span().as<std::uint64_t>();
-  const Integers given_rows(row_indices);
-  const Integers given_columns(column_indices);
+  const Indices given_rows(row_indices);
+  const Indices given_columns(column_indices);
   const auto join = [=] UPSWEEP_HOST_DEVICE(std::size_t i) {
     const std::uint64_t row = given_rows[i];
     const std::uint64_t column = given_columns[i];
@@ -209,8 +209,8 @@ Assembly from_coordinates(const Device& device, std::size_t rows, std::size_t co
 
 template <class Loops, class T>
 void gather(Queue& queue, const Sources& sources, const T* given, Span output) {
-  const Integers order(sources.order.span());
-  const Integers starts(sources.starts.span());
+  const Indices order(sources.order.span());
+  const Indices starts(sources.starts.span());
   T* values = output.as<T>();
   Loops::for_each(queue, output.length, [=] UPSWEEP_HOST_DEVICE(std::size_t entry) {
     const std::uint64_t begin = starts.exist() ? starts[entry] : entry;

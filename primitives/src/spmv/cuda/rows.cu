@@ -61,13 +61,15 @@ __global__ void __launch_bounds__(kMostThreads)
   Stored values[kEntries];
   if constexpr (!std::is_same_v<Stored, Nothing>) {
     constexpr unsigned kVector = vector_length(kEntries, sizeof(Stored));
-    load_chunk<Reuse::likely>(stored + (thread / kWarpSize * kWarpSize * kEntries) + (lane_id() * kVector), values);
+    load_chunk<Reuse::likely>(
+        stored + (thread / kWarpSize * kWarpSize * kEntries) + (lane_id() * kVector), values);
   }
 
   T factors[kEntries];
 #pragma unroll
   for (unsigned k = 0; k < kEntries; ++k) {
-    const unsigned column = __byte_perm(lows.pairs[k / 2], highs.pairs[k / 2], k % 2 == 0 ? 0x5410 : 0x7632);
+    const unsigned column =
+        __byte_perm(lows.pairs[k / 2], highs.pairs[k / 2], k % 2 == 0 ? 0x5410 : 0x7632);
     factors[k] = k < part.count() ? __ldg(operands.x + column) : T{};
   }
   T sum{};
@@ -105,7 +107,8 @@ struct Teams {
   unsigned of_shift[kLargestShift + 1]{};
 
   __host__ __device__ Teams operator+(Teams other) const {
-    for (unsigned shift = 0; shift <= kLargestShift; ++shift) other.of_shift[shift] += of_shift[shift];
+    for (unsigned shift = 0; shift <= kLargestShift; ++shift)
+      other.of_shift[shift] += of_shift[shift];
     return other;
   }
 
@@ -214,8 +217,8 @@ class Backend final : public SpmvBackend {
     const unsigned per_thread = many ? kManyEntries : kFewEntries;
     Array order(queue, Type::u32, matrix.rows);
     const Teams teams = form_teams(matrix, per_thread, order);
-    shape_.threads = std::max<std::size_t>(
-        kFewestThreads, std::bit_ceil(ceil_div(matrix.longest_row, per_thread)));
+    shape_.threads = std::max<std::size_t>(kFewestThreads,
+                                           std::bit_ceil(ceil_div(matrix.longest_row, per_thread)));
     shape_.blocks = ceil_div(teams.threads(0), shape_.threads);
 
     const std::size_t threads = shape_.blocks * shape_.threads;

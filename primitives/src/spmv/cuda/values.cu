@@ -7,7 +7,6 @@
 namespace upsweep::detail {
 namespace {
 
-
 bool all_are_floats(Queue& queue, ConstSpan values) {
   const auto* numbers = values.as<double>();
   const auto visit = [=] __device__(std::size_t i, KeySet& set, int limit) {
@@ -70,14 +69,16 @@ std::string ValueStore::describe() const {
   return coding() == ValueCoding::coded ? message(words(), " distinct values") : "one value";
 }
 
-void ValueStore::put_by_lane(Queue& queue, const void* values, std::size_t entries, LaneOrder order) const {
+void ValueStore::put_by_lane(Queue& queue, const void* values, std::size_t entries,
+                             LaneOrder order) const {
   if (coding() == ValueCoding::constant) return;
   CudaLoops::for_each(queue, entries, [=, slots = slots_] __device__(std::size_t place) {
     slots.put(slot_at(slots, place), values, order.entry_at(place));
   });
 }
 
-void ValueStore::get_by_lane(Queue& queue, void* values, std::size_t entries, LaneOrder order) const {
+void ValueStore::get_by_lane(Queue& queue, void* values, std::size_t entries,
+                             LaneOrder order) const {
   CudaLoops::for_each(queue, entries, [=, slots = slots_] __device__(std::size_t place) {
     slots.get(slot_at(slots, place), 0, values, order.entry_at(place));
   });

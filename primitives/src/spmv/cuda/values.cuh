@@ -99,10 +99,11 @@ struct ValueSource {
 struct Nothing {};
 
 template <class T, class Stored>
-inline constexpr ValueCoding coding_of = std::is_same_v<Stored, T>              ? ValueCoding::plain
-                                         : std::is_same_v<Stored, float>        ? ValueCoding::narrowed
-                                         : std::is_same_v<Stored, std::uint8_t> ? ValueCoding::coded
-                                                                                : ValueCoding::constant;
+inline constexpr ValueCoding coding_of =
+    std::is_same_v<Stored, T>              ? ValueCoding::plain
+    : std::is_same_v<Stored, float>        ? ValueCoding::narrowed
+    : std::is_same_v<Stored, std::uint8_t> ? ValueCoding::coded
+                                           : ValueCoding::constant;
 
 /// Calls `visitor`, a lambda of the form `[&]<class Stored>() { ... }`.
 template <class T, class Visitor>
@@ -151,7 +152,8 @@ class ValueReader {
 #pragma unroll 1
         for (unsigned i = 0; i + kVector <= copies; i += kVector) {
           // Each lane in its own banks.
-          const unsigned at = (code * copies) + (((code * pitch / kBankRowBytes * kVector) + i) & (copies - 1));
+          const unsigned at =
+              (code * copies) + (((code * pitch / kBankRowBytes * kVector) + i) & (copies - 1));
           *reinterpret_cast<Vector*>(shared + at) = vector;
         }
       }
@@ -162,7 +164,8 @@ class ValueReader {
     Share share{};
     if constexpr (!kConstant) {
       using Element = std::remove_extent_t<decltype(share.elements)>;
-      load_chunk<Reuse::none>(reinterpret_cast<const Element*>(stored_ + (chunk * kChunkBytes)), share.elements);
+      load_chunk<Reuse::none>(reinterpret_cast<const Element*>(stored_ + (chunk * kChunkBytes)),
+                              share.elements);
     }
     return share;
   }
@@ -174,7 +177,8 @@ class ValueReader {
     } else if constexpr (kCoded) {
       // A dot product picks, scales and adds in one instruction.
       const unsigned place = __dp4a(share.elements[k / 4], pitch_ << (8 * (k % 4)), table_);
-      return *reinterpret_cast<const T*>(dynamic_shared_memory<std::byte>() + static_cast<int>(place));
+      return *reinterpret_cast<const T*>(dynamic_shared_memory<std::byte>() +
+                                         static_cast<int>(place));
     } else {
       return share.elements[k];
     }

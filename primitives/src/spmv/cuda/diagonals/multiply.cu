@@ -55,7 +55,8 @@ __global__ void __launch_bounds__(kMostThreads, kBlocksPerMultiprocessor)
         });
       } else {
         load_factors([&](unsigned i, unsigned j) {
-          const unsigned column = format.column(Format::row(slice, lane_id(), j), (batch * kBatch) + i);
+          const unsigned column =
+              format.column(Format::row(slice, lane_id(), j), (batch * kBatch) + i);
           return operands.x + min(column, format.last_column);
         });
       }

@@ -95,7 +95,8 @@ __global__ void visit_entries(const __grid_constant__ Format format, const std::
     const unsigned row = Format::row(slice, owner, j);
     std::uint64_t entry = offsets[min(row, format.rows)];
     // The lowest columns are on the diagonals that have wrapped around.
-    unsigned diagonal = first_failing(0U, format.count, [&](unsigned i) { return row + format.shifts[i] < format.period; });
+    unsigned diagonal = first_failing(
+        0U, format.count, [&](unsigned i) { return row + format.shifts[i] < format.period; });
     for (unsigned left = format.count; left > 0; --left, ++diagonal) {
       if (diagonal == format.count) diagonal = 0;
       if ((format.mask(slice, diagonal / kBatch, owner) & Format::bit(diagonal, j)) == 0) continue;

@@ -29,7 +29,8 @@ __global__ void order_lanes(const Format format, const WindowView windows,
       std::uint32_t own[kLaneEntries];
 #pragma unroll
       for (unsigned k = 0; k < kLaneEntries; k += 4) {
-        const uint4 four = __ldg(reinterpret_cast<const uint4*>(columns + (lane * kLaneEntries) + k));
+        const uint4 four =
+            __ldg(reinterpret_cast<const uint4*>(columns + (lane * kLaneEntries) + k));
         memcpy(own + k, &four, sizeof(four));
       }
       const unsigned ends = format.row_ends[lane] | (1U << (kLaneEntries - 1));

@@ -7,8 +7,8 @@
 
 namespace upsweep::detail::tiles {
 
-/// The words of a LaneOrder for the full tiles. `format` has its row ends, and panels have their own
-/// `windows`.
+/// The words of a LaneOrder for the full tiles. `format` has its row ends, and panels have their
+/// own `windows`.
 Array order_by_banks(CudaQueue& queue, const Csr& matrix, const Format& format,
                      const Windows& windows);
 

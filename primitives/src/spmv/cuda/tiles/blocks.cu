@@ -86,9 +86,10 @@ class Chooser {
       const Option option = fitted(wanted);
       const std::size_t needed = Windows::own_bytes(queue_, matrix_, option.panel_tiles);
       const std::size_t most = std::size_t{option.warps} * kWarpGranules * kGranuleBytes;
-      // A window saves nothing if it has more elements than the panel reads.
-      const std::size_t read = std::size_t{option.panel_tiles} * kTileEntries * size_of(matrix_.values.type);
-      if (needed > std::min(most, read)) continue;
+      // A window saves nothing if it has nearly as many elements as the panel reads.
+      const std::size_t read =
+          std::size_t{option.panel_tiles} * kTileEntries * size_of(matrix_.values.type);
+      if (needed > std::min(most, read * 7 / 10)) continue;
       const std::size_t besides = bytes_besides_window(option) + kReservedBytes;
       const std::size_t resident =
           std::min((shared_ + kReservedBytes) / (needed + besides), resident_warps_ / option.warps);

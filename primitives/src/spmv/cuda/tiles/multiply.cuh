@@ -7,8 +7,7 @@
 #include <type_traits>
 
 #include "spmv/cuda/tiles/blocks.cuh"
-#include "spmv/cuda/tiles/product.cuh"
-#include "spmv/cuda/tiles/sums.cuh"
+#include "spmv/cuda/tiles/edges.cuh"
 #include "spmv/cuda/tiles/window_copy.cuh"
 
 namespace upsweep::detail::tiles {
@@ -51,21 +50,23 @@ class Multiplier {
       at += warps();
     } while (at < windows_.panel_tiles);
     __syncthreads();
-    const unsigned strips = ceil_div(windows_.panel_tiles, kStripTiles);
 #pragma unroll 1
-    for (unsigned strip = warp_; strip < strips; strip += warps()) {
-      at = (strip * kStripTiles) + lane_;
-      join_tiles(at < windows_.panel_tiles ? edges[at] : Edges<T>{.row = kNoRow},
-                 product_.strip_edges[(blockIdx.x * strips) + strip]);
+    for (unsigned strip = warp_; strip < strips_in(windows_.panel_tiles); strip += warps()) {
+      join_strip(product_, edges, strip);
     }
   }
 
  private:
   using Reader = ValueReader<T, Stored, kLaneEntries>;
 
+  // The elements of x that a lane reads at once. Where panels without a window are the exception,
+  // they may not cost the others registers.
+  static constexpr unsigned kWindowBatch = 8;
+  static constexpr unsigned kGlobalBatch = kOwnWindows ? 4 : 64 / sizeof(T);
+
   [[nodiscard]] __device__ static unsigned warps() { return blockDim.x / kWarpSize; }
 
-  /// Starts to read the head of the panel's tile `at`, if there is one.
+  /// Starts to read the head of the panel's tile `at`, or else of its last.
   __device__ void read_head(unsigned at) {
     // If the compiler knew that all lanes read the same, it would wait at once, to move that to the
     // warp's shared registers.
@@ -120,11 +121,11 @@ class Multiplier {
     };
     LaneSums<T> sums;
     if (!kOwnWindows || !tile.windowed) {
-      sums = sum_lane<kOwnWindows ? 4 : sizeof(T) == 8 ? 8 : kLaneEntries, false>(ends, value, anywhere, workspace);
+      sums = sum_lane<kGlobalBatch, false>(ends, value, anywhere, workspace);
     } else if (__all_sync(kFullWarp, (ends & (ends - 1)) == 0)) {
-      sums = sum_lane<8, true>(ends, value, in_window, workspace);
+      sums = sum_lane<kWindowBatch, true>(ends, value, in_window, workspace);
     } else {
-      sums = sum_lane<8, false>(ends, value, in_window, workspace);
+      sums = sum_lane<kWindowBatch, false>(ends, value, in_window, workspace);
     }
     // This waits for the mask now. Later, that would also wait for the reads that start here.
     mask = __shfl_sync(kFullWarp, mask, lane_);
@@ -145,15 +146,15 @@ class Multiplier {
     __syncwarp();
   }
 
-  /// The tile's first row is left to be finished, or written again.
+  /// All but the tile's first row.
   __device__ void store_rows(const Tile& tile, const T* sums) const {
     const Operands<T>& operands = product_.operands;
-    const int rows = static_cast<int>(tile.rows);
     if (tile.has(Rows::listed) || operands.beta != T{}) {
 #pragma unroll 1
-      for (int i = static_cast<int>(lane_id()) + 1; i < rows; i += kWarpSize) {
-        operands.store(tile.has(Rows::listed) ? __ldg(format_.row_words(tile) + i) : tile.first_row + i,
-                       sums[i]);
+      for (unsigned i = lane_ + 1; i < tile.rows; i += kWarpSize) {
+        operands.store(
+            tile.has(Rows::listed) ? __ldg(format_.row_words(tile) + i) : tile.first_row + i,
+            sums[i]);
       }
       return;
     }
@@ -162,48 +163,30 @@ class Multiplier {
     T* y = operands.y + lane_ + (tile.first_row - skew);
     sums += static_cast<int>(lane_ - skew);
     const T alpha = operands.alpha;
-    unsigned i = lane_ - skew;
+    const unsigned count = max(unsigned{tile.rows}, 1U) - 1;
+    unsigned i = lane_ - skew - 1;
 #pragma unroll 1
     do {
-      const T first = alpha * (i < tile.rows ? sums[0] : T{});
-      const T second = alpha * (i + kWarpSize < tile.rows ? sums[kWarpSize] : T{});
-      if (i < tile.rows) y[0] = first;
-      if (i + kWarpSize < tile.rows) y[kWarpSize] = second;
+      const T first = alpha * (i < count ? sums[0] : T{});
+      const T second = alpha * (i + kWarpSize < count ? sums[kWarpSize] : T{});
+      if (i < count) y[0] = first;
+      if (i + kWarpSize < count) y[kWarpSize] = second;
       i += 2 * kWarpSize;
       y += 2 * kWarpSize;
       sums += 2 * kWarpSize;
-    } while (__any_sync(kFullWarp, i < tile.rows));
+    } while (__any_sync(kFullWarp, i < count));
   }
 
-  /// `mask` is the lane's word of it.
+  /// The same, given the lane's word of the `mask`.
   __device__ void store_masked_rows(const Tile& tile, std::uint32_t mask, const T* sums) const {
-    const Operands<T>& operands = product_.operands;
-    const unsigned skew = tile.first_row % 32;
-    // With beta, writing the first row twice would be wrong.
-    const unsigned skipped = operands.beta != T{} ? 1 : 0;
-    unsigned i = lane_ - skew;
+    unsigned i = lane_ - (tile.first_row % 32);
 #pragma unroll 1
     for (unsigned word = 0; __any_sync(kFullWarp, i < tile.rows); ++word, i += kWarpSize) {
       const std::uint32_t ending = __shfl_sync(kFullWarp, mask, word);
       const std::uint32_t through_own = ending << (kWarpSize - 1 - lane_);
       const T sum = static_cast<int>(through_own) < 0 ? sums[__popc(through_own) - 1] : T{};
-      if (i - skipped < tile.rows - skipped) operands.store(tile.first_row + i, sum);
+      if (i - 1 < tile.rows - 1U) product_.operands.store(tile.first_row + i, sum);
       sums += __popc(ending);
-    }
-  }
-
-  /// A warp, given a tile's edges in each lane, finishes their first rows but for the strip's.
-  __device__ void join_tiles(const Edges<T>& own, Edges<T>& strip) const {
-    const unsigned ending = __ballot_sync(kFullWarp, own.row != kNoRow);
-    const T tail = sum_along_rows(own.tail, ending);
-    const T earlier = __shfl_up_sync(kFullWarp, tail, 1);
-    const T sum = own.head + (lane_ > 0 ? earlier : T{});
-    const unsigned first = ending == 0 ? 0 : __ffs(static_cast<int>(ending)) - 1;
-    const T last_tail = __shfl_sync(kFullWarp, tail, kWarpSize - 1);
-    if (lane_ == first) {
-      strip = {sum, last_tail, own.row};
-    } else if (own.row != kNoRow) {
-      product_.operands.store(own.row, sum);
     }
   }
 
@@ -223,7 +206,7 @@ class Multiplier {
 };
 
 template <class T, class Stored, bool kOwnWindows>
-__global__ void __maxnreg__((registers_for(sizeof(T), coding_of<T, Stored>) + (kOwnWindows || coding_of<T, Stored> != ValueCoding::coded ? 0 : 8)))
+__global__ void __maxnreg__((registers_for(sizeof(T), coding_of<T, Stored>)))
     multiply_panels(const __grid_constant__ Product<T> product) {
   Multiplier<T, Stored, kOwnWindows>(product).run();
 }

@@ -104,8 +104,8 @@ __device__ void expand_runs(unsigned payload, unsigned start, PerEntry& places) 
 /// c. `workspace` is the warp's shared memory, which can hold a payload of runs. With `kNarrow`,
 /// the offsets have at most 16 bits.
 template <unsigned kScale, bool kNarrow>
-__device__ void find_places(const Format& format, const Tile& tile, Front front,
-                            unsigned workspace, PerEntry& places) {
+__device__ void find_places(const Format& format, const Tile& tile, Front front, unsigned workspace,
+                            PerEntry& places) {
   const std::byte* payload = format.offsets(tile);
   const unsigned start = (tile.base - (kLaneEntries - 1)) * kScale;
   if (tile.runs) {

@@ -80,7 +80,8 @@ __global__ void find_windows(const Task task) {
   if (task.lists == nullptr) return;
 
   std::uint32_t* list = task.lists + (std::size_t{blockIdx.x} * task.most_granules);
-  for (unsigned i = total + threadIdx.x; i < task.most_granules; i += kLoopThreads) list[i] = kNoGranule;
+  for (unsigned i = total + threadIdx.x; i < task.most_granules; i += kLoopThreads)
+    list[i] = kNoGranule;
   for (unsigned i = 0; fits && i < kWordsPerThread; ++i) {
     used_before[word_at(i)] = before;
     for (std::uint32_t bits = used[word_at(i)]; bits != 0; bits &= bits - 1) {
@@ -104,8 +105,8 @@ Task task_for(const Csr& matrix, unsigned panel_tiles) {
   return {.columns = matrix.column_indices,
           .entries = matrix.entries,
           .panel_entries = panel_tiles * kTileEntries,
-          .shift = static_cast<unsigned>(
-              std::countr_zero(kGranuleBytes / size_of(matrix.values.type)))};
+          .shift =
+              static_cast<unsigned>(std::countr_zero(kGranuleBytes / size_of(matrix.values.type)))};
 }
 
 /// Waits, and returns the granules of each block's window.
@@ -140,8 +141,10 @@ Windows Windows::own(CudaQueue& queue, const Csr& matrix, unsigned panel_tiles, 
   task.renumbered = made.renumbered.span().as<std::uint32_t>();
   const std::vector<std::uint32_t> granules = run(queue, task);
   const std::uint32_t most = std::ranges::max(granules);
-  made.view = {
-      .lists = task.lists, .pitch = task.most_granules, .granules = most, .panel_tiles = panel_tiles};
+  made.view = {.lists = task.lists,
+               .pitch = task.most_granules,
+               .granules = most,
+               .panel_tiles = panel_tiles};
   made.shared_bytes = std::size_t{most} * kGranuleBytes;
   made.bytes = panels * most * sizeof(std::uint32_t);
   made.owners = panels - std::ranges::count(granules, 0U);

@@ -46,7 +46,8 @@ struct Share {
     for (unsigned k = 0; k < kLaneEntries; ++k) {
       // Places past the last entry end no row, so that any valid column will do for them.
       const std::uint32_t column =
-          source.columns[std::min(source.order.entry_at(first_entry + k), source.matrix.entries - 1)];
+          source
+              .columns[std::min(source.order.entry_at(first_entry + k), source.matrix.entries - 1)];
       skewed[k] = column + (kLaneEntries - 1 - k);
       if (k == 0 || skewed[k] != skewed[k - 1]) run_starts |= 1U << k;
     }
@@ -161,7 +162,8 @@ __device__ void write_packed(const Share& share, const Tile& tile, std::byte* pa
   };
   const unsigned bits = tile.nibbles == 3 ? 8 : 4 * tile.nibbles;
 #pragma unroll
-  for (const std::uint32_t column : share.skewed) append((column - tile.base) & (~0U >> (32 - bits)), bits);
+  for (const std::uint32_t column : share.skewed)
+    append((column - tile.base) & (~0U >> (32 - bits)), bits);
   if (tile.nibbles != 3) return;
 #pragma unroll
   for (unsigned i = 0; i < kLaneEntries; ++i) {
@@ -175,7 +177,8 @@ __device__ void write_mask(const Format& format, const Tile& tile) {
   const unsigned begin = lane_id() == 0 ? tile.first_row % 32 : 0;
   const unsigned end = min((tile.first_row % 32) + tile.rows - (lane_id() * 32), 32U);
   const std::uint32_t own = (~0U << begin) & (~0U >> (32 - end));
-  const std::uint32_t empty = atomicAnd(format.empty_rows + (tile.first_row / 32) + lane_id(), ~own);
+  const std::uint32_t empty =
+      atomicAnd(format.empty_rows + (tile.first_row / 32) + lane_id(), ~own);
   format.row_words(tile)[lane_id()] = own & ~empty;
 }
 
@@ -202,8 +205,8 @@ __global__ void write_tiles(const Format format, const Source source,
   });
 }
 
-__global__ void read_tiles(const Format format, const WindowView windows, const LaneOrder order, unsigned granule_length,
-                           std::size_t entries, std::uint32_t* columns) {
+__global__ void read_tiles(const Format format, const WindowView windows, const LaneOrder order,
+                           unsigned granule_length, std::size_t entries, std::uint32_t* columns) {
   for_each_tile(format, [&](unsigned index) {
     const Tile tile = format.tile(index);
     const auto original = [&](std::uint32_t column) -> std::uint32_t {
@@ -228,23 +231,23 @@ Census take_census(Queue& queue, const Format& format) {
   const Tile* tiles = format.tiles;
   return CudaLoops::sum(queue, format.count, [=] __host__ __device__(std::size_t index) {
     const Tile tile = tiles[index];
-    return Census{.sectors = tile.payload_sectors(),
-                  .with_runs = tile.runs,
-                  .rows = tile.rows};
+    return Census{.sectors = tile.payload_sectors(), .with_runs = tile.runs, .rows = tile.rows};
   });
 }
 
 /// The most rows that end in one tile.
 unsigned most_rows(Queue& queue, const Format& format) {
   const auto* ends = reinterpret_cast<const std::uint64_t*>(format.row_ends);
-  return CudaLoops::sum(queue, format.count, [=] __host__ __device__(std::size_t index) {
-           constexpr std::size_t kWords = kTileEntries / 64;
-           Census census;
-           for (std::size_t i = 0; i < kWords; ++i) {
-             census.most_rows += cuda::std::popcount(ends[(index * kWords) + i]);
-           }
-           return census;
-         }).most_rows;
+  return CudaLoops::sum(queue, format.count,
+                        [=] __host__ __device__(std::size_t index) {
+                          constexpr std::size_t kWords = kTileEntries / 64;
+                          Census census;
+                          for (std::size_t i = 0; i < kWords; ++i) {
+                            census.most_rows += cuda::std::popcount(ends[(index * kWords) + i]);
+                          }
+                          return census;
+                        })
+      .most_rows;
 }
 
 Shape warp_for_each_tile(Queue& queue, const Format& format) {
@@ -273,7 +276,8 @@ Pattern::Pattern(CudaQueue& queue, const Csr& matrix, ValueCoding coding)
 
   // Unless a multiply is bound by bytes, saving it work counts for more than saving those.
   const bool bound_by_bytes = coding == ValueCoding::plain || coding == ValueCoding::narrowed;
-  if (!bound_by_bytes && windows().owners > 0) order_ = order_by_banks(queue, matrix, format_, windows());
+  if (!bound_by_bytes && windows().owners > 0)
+    order_ = order_by_banks(queue, matrix, format_, windows());
   const Array renumbered = std::move(blocks_.windows.renumbered);
   const Source source{
       matrix.outline(),
@@ -284,8 +288,7 @@ Pattern::Pattern(CudaQueue& queue, const Csr& matrix, ValueCoding coding)
   launch(queue, find_first_rows, loop_shape(queue, count + 1), source.matrix, format_.count,
          first_rows.span().as<std::uint32_t>());
   launch(queue, describe_tiles, warp_for_each_tile(queue, format_), format_, source,
-         first_rows.span().as<std::uint32_t>(),
-         positions.span().as<std::uint32_t>());
+         first_rows.span().as<std::uint32_t>(), positions.span().as<std::uint32_t>());
   ScanPlan(matrix.device, {.type = Type::u32, .exclusive = true}, count).run(positions, positions);
   census_ = take_census(queue, format_);
   // A front may reach past its payload.

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "spmv/csr.hpp"
-#include "spmv/cuda/tiles/format.cuh"
 #include "spmv/cuda/tiles/blocks.cuh"
+#include "spmv/cuda/tiles/format.cuh"
 
 namespace upsweep::detail::tiles {
 

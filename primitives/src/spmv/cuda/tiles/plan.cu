@@ -90,8 +90,9 @@ class Backend final : public SpmvBackend {
              Product<T>{pattern_.format(), windows, shared_, source_, values_.word<T>(0), operands,
                         static_cast<unsigned>(outline_.columns), room.hot_x, room.strip_edges});
     }
-    Shape last = loop_shape(queue, std::max<std::size_t>(std::size_t{room.strips} * kWarpSize,
-                                                         pattern_.format().empty_rows != nullptr ? outline_.rows : 0));
+    Shape last = loop_shape(
+        queue, std::max<std::size_t>(std::size_t{room.strips} * kWarpSize,
+                                     pattern_.format().empty_rows != nullptr ? outline_.rows : 0));
     last.early = pattern_.panels() > 0;
     launch(queue, finish_rows<T>, last, pattern_.format(), room.strip_edges, room.strips, operands);
   }
@@ -123,7 +124,7 @@ class Backend final : public SpmvBackend {
   /// What one multiply writes besides y.
   struct Room {
     Room(const Pattern& pattern, void* block)
-        : strips(pattern.panels() * ceil_div(pattern.windows().view.panel_tiles, kStripTiles)) {
+        : strips(pattern.panels() * strips_in(pattern.windows().view.panel_tiles)) {
       Carver carver(block);
       hot_x = carver.take<T>(pattern.windows().view.hot);
       strip_edges = carver.take<Edges<T>>(strips);
@@ -143,9 +144,11 @@ class Backend final : public SpmvBackend {
     shared_.workspaces = shared_.edges + (windows.view.panel_tiles * sizeof(Edges<T>));
     const Blocks& blocks = pattern_.blocks();
     shared_.workspace_bytes = blocks.workspace_bytes;
-    shared_.dictionary = round_up(shared_.workspaces + (blocks.warps * blocks.workspace_bytes), kBankRowBytes);
+    shared_.dictionary =
+        round_up(shared_.workspaces + (blocks.warps * blocks.workspace_bytes), kBankRowBytes);
     source_ = values_.source(blocks.dictionary_bytes);
-    shape_ = {.blocks = pattern_.panels(), .threads = blocks.warps * kWarpSize,
+    shape_ = {.blocks = pattern_.panels(),
+              .threads = blocks.warps * kWarpSize,
               .shared_bytes = shared_.dictionary + values_.shared_bytes(source_),
               .early = windows.view.hot > 0};
   }

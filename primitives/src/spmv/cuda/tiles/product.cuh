@@ -15,6 +15,10 @@ inline constexpr std::uint32_t kNoRow = ~0U;
 /// Edges are joined for this many tiles of a panel at once, which are a strip.
 inline constexpr unsigned kStripTiles = kWarpSize;
 
+constexpr unsigned strips_in(unsigned panel_tiles) {
+  return (panel_tiles + kStripTiles - 1) / kStripTiles;
+}
+
 /// What a tile or a strip has of the rows that it may share with others.
 template <class T>
 struct alignas(16) Edges {

@@ -18,7 +18,8 @@ class GranuleList {
     const std::uint32_t* list = windows.lists + (std::size_t{panel} * windows.pitch);
 #pragma unroll
     for (unsigned i = 0; i < kPerLane; ++i) {
-      const unsigned at = first_of_step((i * kSteps) + (lane_id() / kAtOnce)) + (lane_id() % kAtOnce);
+      const unsigned at =
+          first_of_step((i * kSteps) + (lane_id() / kAtOnce)) + (lane_id() % kAtOnce);
       granules_[i] = at < windows.granules ? __ldg(list + at) : kNoGranule;
     }
   }
@@ -37,7 +38,8 @@ class GranuleList {
       const auto for_each_vector = [&](const auto& body) {
 #pragma unroll 1
         for (unsigned first = 0; first < count; first += kAtOnce) {
-          const std::uint32_t granule = __shfl_sync(kFullWarp, own, first + (lane_id() / kLanesEach));
+          const std::uint32_t granule =
+              __shfl_sync(kFullWarp, own, first + (lane_id() / kLanesEach));
           if (granule != kNoGranule) body((granule * kLength) + within, shared_pointer<T>(place));
           place += blockDim.x * sizeof(uint4);
         }
