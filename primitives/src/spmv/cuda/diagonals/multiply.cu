@@ -11,7 +11,35 @@ struct Constants {
   T of_diagonal[kMaxDiagonals];
 };
 
-/// Places without an entry load like the others, which costs less than asking first.
+/// Reads x for a batch of diagonals. Places without an entry read like the others, which costs less
+/// than asking first. With `kShortcut`, slices far from the matrix's edges take fewer instructions.
+template <bool kShortcut, class T>
+__device__ void load_factors(const Format& format, const T* x, unsigned slice, unsigned batch,
+                             T (&factors)[kBatch][kLaneRows]) {
+  const auto load = [&](const auto& address) {
+#pragma unroll
+    for (unsigned i = 0; i < kBatch; ++i) {
+#pragma unroll
+      for (unsigned j = 0; j < kLaneRows; ++j) factors[i][j] = __ldg(address(i, j));
+    }
+  };
+  unsigned starts[kBatch];
+  unsigned highest = 0;
+#pragma unroll
+  for (unsigned i = 0; i < kBatch; ++i) {
+    starts[i] = format.column(Format::row(slice, 0, 0), (batch * kBatch) + i);
+    highest = max(highest, starts[i]);
+  }
+  if (kShortcut && highest + kSliceRows - 1 <= format.last_column) {
+    load([&](unsigned i, unsigned j) { return x + (starts[i] + lane_id()) + (j * kWarpSize); });
+  } else {
+    load([&](unsigned i, unsigned j) {
+      const unsigned column = format.column(Format::row(slice, lane_id(), j), (batch * kBatch) + i);
+      return x + min(column, format.last_column);
+    });
+  }
+}
+
 template <class T, class Stored>
 __global__ void __launch_bounds__(kMostThreads, kBlocksPerMultiprocessor)
     multiply_slices(const __grid_constant__ Format format, const ValueSource source,
@@ -31,35 +59,13 @@ __global__ void __launch_bounds__(kMostThreads, kBlocksPerMultiprocessor)
     for (unsigned batch = 0; batch < format.batches; ++batch) {
       const unsigned mask = __ldcs(&format.mask(slice, batch, lane_id()));
       typename Reader::Share shares[kBatch];
-      T factors[kBatch][kLaneRows];
-      unsigned starts[kBatch];
-      unsigned highest = 0;
 #pragma unroll
       for (unsigned i = 0; i < kBatch; ++i) {
-        const unsigned diagonal = (batch * kBatch) + i;
-        shares[i] = reader.load(format.chunk(slice, min(diagonal, format.count - 1)));
-        starts[i] = format.column(Format::row(slice, 0, 0), diagonal);
-        highest = max(highest, starts[i]);
+        shares[i] = reader.load(format.chunk(slice, min((batch * kBatch) + i, format.count - 1)));
       }
-      const auto load_factors = [&](const auto& address) {
-#pragma unroll
-        for (unsigned i = 0; i < kBatch; ++i) {
-#pragma unroll
-          for (unsigned j = 0; j < kLaneRows; ++j) factors[i][j] = __ldg(address(i, j));
-        }
-      };
-      // Plain doubles have no registers for a second way, and are bound by their bytes.
-      if (sizeof(Stored) < 8 && highest + kSliceRows - 1 <= format.last_column) {
-        load_factors([&](unsigned i, unsigned j) {
-          return operands.x + (starts[i] + lane_id()) + (j * kWarpSize);
-        });
-      } else {
-        load_factors([&](unsigned i, unsigned j) {
-          const unsigned column =
-              format.column(Format::row(slice, lane_id(), j), (batch * kBatch) + i);
-          return operands.x + min(column, format.last_column);
-        });
-      }
+      T factors[kBatch][kLaneRows];
+      // Plain doubles have no registers for a shortcut, and are bound by their bytes.
+      load_factors<(sizeof(Stored) < 8)>(format, operands.x, slice, batch, factors);
 #pragma unroll
       for (unsigned i = 0; i < kBatch; ++i) {
         const T constant = constants.of_diagonal[(batch * kBatch) + i];
