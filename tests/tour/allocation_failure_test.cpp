@@ -14,7 +14,8 @@ thread_local int news_until_failure = 0;
 }  // namespace
 
 void* operator new(std::size_t bytes) {
-  const bool fails = news_until_failure > 0 && --news_until_failure == 0;
+  const bool fails = news_until_failure == 1;
+  if (news_until_failure > 0) --news_until_failure;
   void* memory = fails ? nullptr : std::malloc(std::max<std::size_t>(bytes, 1));
   return memory != nullptr ? memory : throw std::bad_alloc();
 }
