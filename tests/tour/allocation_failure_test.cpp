@@ -103,10 +103,15 @@ TEST_P(AllocationFailure, Sorts) { fail_each(sorts(Type::f32)); }
 TEST_P(AllocationFailure, SortsOfShorts) { fail_each(sorts(Type::i16)); }
 TEST_P(AllocationFailure, SegmentedSorts) { fail_each(segmented_sorts(Type::i64)); }
 TEST_P(AllocationFailure, Selections) { fail_each(selections(Type::f32)); }
-TEST_P(AllocationFailure, Searches) { fail_each(searches(Type::i32)); }
-TEST_P(AllocationFailure, Expressions) { fail_each(expressions(Type::i32)); }
 TEST_P(AllocationFailure, Transfers) { fail_each(transfers(Type::i32)); }
 TEST_P(AllocationFailure, Matrices) { fail_each(matrices(Type::f64)); }
+
+// Together, since short searches allocate nothing on a GPU.
+TEST_P(AllocationFailure, ExpressionsAndSearches) {
+  Jobs jobs = expressions(Type::i32);
+  for (const Job& job : searches(Type::i32)) jobs.push_back(job);
+  fail_each(jobs);
+}
 
 class AllocationFailureOnGpu : public AllocationFailure {};
 UPSWEEP_RUN_ON_THE_GPU(AllocationFailureOnGpu);
