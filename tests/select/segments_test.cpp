@@ -67,6 +67,20 @@ TEST_P(TopKByOffsets, GivesTheStartOfEachSegmentsStableSort) {
   }
 }
 
+TEST_P(TopKByOffsets, ThePlanSaysWhetherKeysAreSigned) {
+  const Array offsets = device.copy_of(Ints{0, 3});
+  const auto best_of = [&](Type planned, const Array& keys, std::size_t k) {
+    Array top = device.zeros(keys.type(), k);
+    Array indices = device.zeros(Type::i32, k);
+    TopKPlan(device, {planned, k}, 0).run_by_offsets(keys, offsets, top, indices);
+    return device.to_vector<int>(indices).front();
+  };
+  for (const std::size_t k : {2, 40}) {
+    EXPECT_EQ(best_of(Type::u32, device.copy_of(Ints{1, -1, 5}), k), 1);
+    EXPECT_EQ(best_of(Type::i32, device.copy_of(std::vector<unsigned>{1, ~0U, 5}), k), 2);
+  }
+}
+
 TEST_P(TopKByOffsets, MisuseIsRefused) {
   const Array keys = device.zeros(Type::i32, 5000);
   for (const std::size_t k : {2, 40}) {

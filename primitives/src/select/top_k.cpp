@@ -48,6 +48,7 @@ class TopK {
 
   void run_by_offsets(const Device& device, ConstSpan keys, ConstSpan offsets, Span top_keys,
                       Span indices) {
+    keys.type = config_.key_type;  // the plan, not the array, says whether they are signed
     if (config_.k > SegmentTopK::kMaxK || keys.length > SegmentTopK::kMaxKeys) {
       return sort_segments(device, keys, offsets, top_keys, indices);
     }
