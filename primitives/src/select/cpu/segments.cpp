@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "runtime/dispatch.hpp"
 #include "runtime/offsets.hpp"
@@ -19,10 +20,15 @@ void select_from(const SegmentTopK& job, std::size_t segment, std::size_t begin,
   const Bits* keys = job.keys.as<Bits>();
   std::array<std::size_t, SegmentTopK::kMaxK> best;
   std::size_t size = 0;
+  // No key below all of the last k can win. Ascending keys would otherwise each go to the top.
+  Bits least = std::numeric_limits<Bits>::max();
+  for (std::size_t i = end - std::min<std::size_t>(end - begin, job.k); i < end; ++i) {
+    least = std::min(least, order.encode(keys[i]));
+  }
   Bits floor = 0;
   for (std::size_t i = begin; i < end; ++i) {
     const Bits code = order.encode(keys[i]);
-    if (code <= floor && size == job.k) continue;
+    if (size == job.k ? code <= floor : code < least) continue;
     size = std::min<std::size_t>(size + 1, job.k);
     std::size_t place = size - 1;
     for (; place > 0 && order.encode(keys[best[place - 1]]) < code; --place) {
