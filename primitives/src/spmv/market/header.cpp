@@ -56,7 +56,8 @@ Header read_banner(Lines& lines) {
   if (const std::string tag = lower_case(first);
       tag != "%%matrixmarket" && tag != "%matrixmarket") {
     lines.fail("starts with ", quote(first),
-               ", not %%MatrixMarket; a Matrix Market file is ASCII or UTF-8, plain or gzipped");
+               ", not %%MatrixMarket; a Matrix Market file is ASCII or UTF-8, plain or gzipped, "
+               "and must be taken out of an archive such as .tar.gz or .zip");
   }
   if (const std::string object = lower_case(lines.word()); object != "matrix") {
     fail_keyword(lines, "object", object, "matrix");
