@@ -15,6 +15,10 @@ struct Faults {
 /// Gathers a warp's part of the list, since a counter that all warps share takes additions slowly.
 class WarpList {
  public:
+  static constexpr unsigned kCapacity = 4 * kWarpSize;
+  /// A block's shared memory.
+  using Storage = std::uint64_t[GridRuns::kThreads / kWarpSize][kCapacity];
+
   __device__ WarpList(const NeighborJob& job, Counter* listed, Fault too_short)
       : job_(job), listed_(listed), too_short_(too_short) {}
 
@@ -47,10 +51,8 @@ class WarpList {
   }
 
  private:
-  static constexpr unsigned kCapacity = 4 * kWarpSize;
-
   __device__ static std::uint64_t* waiting() {
-    __shared__ std::uint64_t targets[GridRuns::kThreads / kWarpSize][kCapacity];
+    __shared__ Storage targets;
     return targets[warp_id()];
   }
 
@@ -114,7 +116,7 @@ void ExpandBackend::cuda(CudaQueue& queue, const NeighborJob& job) {
   const std::size_t work = std::max(job.runs.length, job.targets.length);
   // NOLINTNEXTLINE(google-runtime-int): as CUDA's atomics have it
   launch(queue, job.table.type == Type::i32 ? relax_edges<int> : relax_edges<long long>,
-         GridRuns::shape(queue.gpu(), work), job, queue.meeting_place(),
+         GridRuns::shape(queue.gpu(), work, sizeof(WarpList::Storage)), job, queue.meeting_place(),
          Faults{queue.fault(job.runs.bad_counts), queue.fault(NeighborJob::kBadTarget),
                 queue.fault(NeighborJob::kTooShort)});
 }

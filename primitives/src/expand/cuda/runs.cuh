@@ -26,10 +26,14 @@ class GridRuns {
     bool valid[kItems];
   };
 
-  /// For `work` ranks or runs at most.
-  static Shape shape(const Gpu& gpu, std::size_t work) {
+  /// For `work` ranks or runs at most, in a kernel with `other_shared_bytes` of its own.
+  static Shape shape(const Gpu& gpu, std::size_t work, std::size_t other_shared_bytes = 0) {
+    // All blocks must run at once, and a GPU keeps up to 1 KiB of each for itself.
+    const std::size_t each = std::min<std::size_t>(
+        kBlocksPerMultiprocessor,
+        gpu.shared_bytes_per_block / (sizeof(Shared) + other_shared_bytes + kKiB));
     // A block reads one block's sum with each of its threads.
-    const std::size_t most = std::min(+kThreads, gpu.multiprocessors * kBlocksPerMultiprocessor);
+    const std::size_t most = std::min<std::size_t>(kThreads, gpu.multiprocessors * each);
     const std::size_t blocks = std::clamp<std::size_t>(ceil_div(work, kTile), 1, most);
     return {.blocks = blocks, .threads = kThreads, .cooperative = blocks > 1};
   }
