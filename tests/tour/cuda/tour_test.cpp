@@ -50,6 +50,11 @@ TEST_P(Tour, Matrices) { visit(matrices, {Type::i32, Type::f64}); }
 TEST_P(Tour, MatricesOfManyFloats) { visit(large_matrices, {Type::f32}); }
 TEST_P(Tour, MatricesOfManyDoubles) { visit(large_matrices, {Type::f64}); }
 
+TEST_P(Tour, MatricesWithLittleSharedMemory) {
+  have_little_shared_memory();
+  visit(large_matrices, {Type::f64});
+}
+
 TEST_P(Tour, SortsWithLittleSharedMemory) {
   have_little_shared_memory();
   visit(sorts, {Type::f32, Type::f64});
