@@ -101,25 +101,29 @@ std::vector<Peer> conjugate_gradient(Csr& a, ConstSpan diagonal, ConstSpan b_spa
   double* p = work->take<double>(n);
   double* ap = work->take<double>(n);
   return with_cusparse(a, p, ap, [=](const Action& multiply) {
-    const auto r_dot_z = [&] {
-      return thrust::transform_reduce(
-          work->cache.policy(), from_zero(), from_zero() + n,
-          [=] __device__(int i) -> double { return r[i] * (r[i] / d[i]); }, 0.0,
-          cuda::std::plus<double>());
+    // As in the sample, r . z is summed in the pass that writes r.
+    const auto sum = [&](const auto& term) {
+      return thrust::transform_reduce(work->cache.policy(), from_zero(), from_zero() + n, term, 0.0,
+                                      cuda::std::plus<double>());
     };
-    thrust::for_each_n(policy(), from_zero(), n, [=] __device__(int i) {
+    double rz = sum([=] __device__(int i) -> double {
       const double rest = b[i];
-      p[i] = rest / d[i];
+      const double z = rest / d[i];
+      p[i] = z;
       x[i] = 0;
       r[i] = rest;
+      return rest * z;
     });
-    double rz = r_dot_z();
     for (int step = 0; step < steps; ++step) {
       multiply();
       const double alpha = rz / thrust::inner_product(work->cache.policy(), p, p + n, ap, 0.0);
-      thrust::for_each_n(policy(), from_zero(), n,
-                         [=] __device__(int i) { r[i] -= alpha * ap[i]; });
-      const double previous = std::exchange(rz, r_dot_z());
+      const double previous = rz;
+      rz = sum([=] __device__(int i) -> double {
+        const double rest = r[i] - (alpha * ap[i]);
+        const double z = rest / d[i];
+        r[i] = rest;
+        return rest * z;
+      });
       const double beta = rz / previous;
       thrust::for_each_n(policy(), from_zero(), n, [=] __device__(int i) {
         const double direction = p[i];
@@ -139,19 +143,24 @@ std::vector<Peer> page_rank(Csr& incoming, ConstSpan link_counts, Span rank_span
   double* shares = work->take<double>(n);
   double* received = work->take<double>(n);
   return with_cusparse(incoming, shares, received, [=](const Action& multiply) {
-    thrust::fill_n(policy(), ranks, n, 1.0 / n);
+    // As in the sample, the ranks are a formula until the end.
+    thrust::fill_n(policy(), received, n, 1.0 / n);
+    double base = (1 - kDamping) / n;
     for (int step = 0; step < steps; ++step) {
-      thrust::for_each_n(policy(), from_zero(), n,
-                         [=] __device__(int i) { shares[i] = ranks[i] / max(links[i], 1); });
+      thrust::for_each_n(policy(), from_zero(), n, [=] __device__(int i) {
+        shares[i] = ((received[i] * kDamping) + base) / max(links[i], 1);
+      });
       const double stranded = thrust::transform_reduce(
           work->cache.policy(), from_zero(), from_zero() + n,
-          [=] __device__(int i) -> double { return links[i] == 0 ? ranks[i] : 0; }, 0.0,
-          cuda::std::plus<double>());
+          [=] __device__(int i) -> double {
+            return links[i] == 0 ? (received[i] * kDamping) + base : 0;
+          },
+          0.0, cuda::std::plus<double>());
       multiply();
-      const double base = ((stranded * kDamping) + (1 - kDamping)) / n;
-      thrust::for_each_n(policy(), from_zero(), n,
-                         [=] __device__(int i) { ranks[i] = (received[i] * kDamping) + base; });
+      base = ((stranded * kDamping) + (1 - kDamping)) / n;
     }
+    thrust::for_each_n(policy(), from_zero(), n,
+                       [=] __device__(int i) { ranks[i] = (received[i] * kDamping) + base; });
   });
 }
 
