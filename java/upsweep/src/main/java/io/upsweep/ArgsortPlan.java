@@ -10,8 +10,9 @@ public final class ArgsortPlan extends Plan {
 
   /** Writes one index for each key, and leaves the keys as they are. The two do not overlap. */
   public void run(DeviceArray keys, DeviceArray indices) {
-    try (Call call = device().call()) {
-      NativePlans.argsort(address(call), call.span("keys", keys), call.span("indices", indices));
-    }
+    runWithRoom(
+        call ->
+            NativePlans.argsort(
+                address(call), call.span("keys", keys), call.span("indices", indices)));
   }
 }

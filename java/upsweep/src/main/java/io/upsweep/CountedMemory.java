@@ -2,19 +2,27 @@ package io.upsweep;
 
 import io.upsweep.internal.NativeDevice;
 import java.lang.ref.Reference;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * A native object that holds host memory. Any device may be using it, so the last user frees it.
  */
 final class CountedMemory implements Keeper {
+  private static final AtomicLong PINNED_BYTES = new AtomicLong();
+
   final long handle;
   final Count count;
 
   /** Takes ownership of {@code handle}. {@code madeBy} is null if no device closes it. */
-  CountedMemory(long handle, Ledger madeBy) {
+  CountedMemory(long handle, Ledger madeBy, long pinnedBytes) {
     this.handle = handle;
-    this.count = new Count(this, madeBy, handle);
+    this.count = new Count(this, madeBy, handle, pinnedBytes);
     count.register(this);
+  }
+
+  /** Returns what the pinned arrays of all devices hold, which is in no device's budget. */
+  static long pinnedBytes() {
+    return PINNED_BYTES.get();
   }
 
   @Override
@@ -41,14 +49,17 @@ final class CountedMemory implements Keeper {
 
   static final class Count extends Resource {
     private final long handle;
+    private final long pinnedBytes;
 
     // Written under this. Being open counts as a use.
     private int uses = 1;
     private volatile boolean closed;
 
-    private Count(CountedMemory owner, Ledger madeBy, long handle) {
+    private Count(CountedMemory owner, Ledger madeBy, long handle, long pinnedBytes) {
       super(owner, madeBy);
       this.handle = handle;
+      this.pinnedBytes = pinnedBytes;
+      PINNED_BYTES.addAndGet(pinnedBytes);
     }
 
     boolean isClosed() {
@@ -80,6 +91,7 @@ final class CountedMemory implements Keeper {
         }
       }
       NativeDevice.free(handle);
+      PINNED_BYTES.addAndGet(-pinnedBytes);
     }
   }
 }

@@ -271,12 +271,9 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
   public PinnedArray pinned(Type type, long length) {
     Checks.notNull("type", type);
     Checks.notNegative("length", length);
+    Reclaimer.collectIfHostIsFull();
     return make(
-        open ->
-            new PinnedArray(
-                new CountedMemory(NativeMemory.pin(address, type.code, length), queue.ledger),
-                type,
-                length));
+        open -> PinnedArray.of(NativeMemory.pin(address, type.code, length), this, type, length));
   }
 
   /**
@@ -383,14 +380,12 @@ public final class Device implements Primitives, Matrices, AutoCloseable, Owned 
     if (!gpu) {
       Reclaimer.collectIfHostIsFull();
     }
-    try (Call open = call()) {
-      return maker.apply(open);
-    } catch (OutOfMemoryException full) {
-      Reclaimer.collect();
-    }
-    try (Call open = call()) {
-      return maker.apply(open);
-    }
+    return Reclaimer.withRoom(
+        () -> {
+          try (Call open = call()) {
+            return maker.apply(open);
+          }
+        });
   }
 
   private void checkOpen() {

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -187,31 +188,35 @@ public final class DeviceGroup implements AutoCloseable {
     Checks.notNull("column indices", columnIndices);
     Checks.notNull("values", values);
     long[] matrix = new long[1];
-    try (Calls calls = calls()) {
-      long group = address(calls);
-      rowOffsets.read(
-          "row offsets",
-          o ->
-              columnIndices.read(
-                  "column indices",
-                  c ->
-                      values.read(
-                          "values",
-                          v -> matrix[0] = NativeGroup.csr(group, rows, columns, o, c, v))));
-      return new PartitionedMatrix(this, calls, matrix[0], values.type());
-    }
+    return make(
+        calls -> {
+          long group = address(calls);
+          rowOffsets.read(
+              "row offsets",
+              o ->
+                  columnIndices.read(
+                      "column indices",
+                      c ->
+                          values.read(
+                              "values",
+                              v -> matrix[0] = NativeGroup.csr(group, rows, columns, o, c, v))));
+          return new PartitionedMatrix(this, calls, matrix[0], values.type());
+        });
   }
 
   /** As {@link Device#readMatrixMarket(Path, Type)}. */
   public PartitionedMatrix readMatrixMarket(Path path, Type type) {
     byte[] name = FileNames.bytesOf("path", path);
     int code = Checks.notNull("type", type).code;
-    try (Calls calls = calls()) {
-      long matrix = NativeGroup.readMatrixMarket(address(calls), name, code);
-      return new PartitionedMatrix(this, calls, matrix, type);
-    } catch (IOException error) {
-      throw new UncheckedIOException(error.getMessage(), error);
-    }
+    return make(
+        calls -> {
+          try {
+            long matrix = NativeGroup.readMatrixMarket(address(calls), name, code);
+            return new PartitionedMatrix(this, calls, matrix, type);
+          } catch (IOException error) {
+            throw new UncheckedIOException(error.getMessage(), error);
+          }
+        });
   }
 
   /** Streams host data through all members, each of which takes a piece whenever it is free. */
@@ -245,6 +250,17 @@ public final class DeviceGroup implements AutoCloseable {
 
   static NativeSpan[] spans(Calls calls, String name, PartitionedArray array) {
     return calls.spans(name, Checks.notNull(name, array).shares);
+  }
+
+  /** As {@link Device#make}, on every member. */
+  private <T> T make(Function<Calls, T> maker) {
+    Reclaimer.collectIfHostIsFull();
+    return Reclaimer.withRoom(
+        () -> {
+          try (Calls calls = calls()) {
+            return maker.apply(calls);
+          }
+        });
   }
 
   private static Type typeOf(String name, PartitionedArray array) {

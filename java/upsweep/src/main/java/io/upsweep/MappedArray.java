@@ -42,7 +42,7 @@ public final class MappedArray extends HostArray implements AutoCloseable {
 
   private static MappedArray of(long handle, Type type, boolean readOnly) {
     long[] extent = NativeStreaming.extentOfFile(handle);
-    return new MappedArray(new CountedMemory(handle, null), extent, type, readOnly);
+    return new MappedArray(new CountedMemory(handle, null, 0), extent, type, readOnly);
   }
 
   private static byte[] name(Path file) {

@@ -14,18 +14,19 @@ public final class PinnedArray extends HostArray implements AutoCloseable {
   final CountedMemory memory;
   private final boolean isSlice;
 
-  PinnedArray(CountedMemory memory, Type type, long length) {
-    this(
-        memory,
-        new NativeHost(null, NativeMemory.addressOfPinned(memory.handle), length, type.code),
-        type,
-        false);
-  }
-
   private PinnedArray(CountedMemory memory, NativeHost place, Type type, boolean isSlice) {
     super(place, type, false, memory);
     this.memory = memory;
     this.isSlice = isSlice;
+  }
+
+  /** Takes ownership of {@code handle}. */
+  static PinnedArray of(long handle, Device device, Type type, long length) {
+    // First, because another thread may close the memory with its scope as soon as it is entered.
+    NativeHost place =
+        new NativeHost(null, NativeMemory.addressOfPinned(handle), length, type.code);
+    CountedMemory memory = new CountedMemory(handle, device.queue.ledger, length * type.bytes());
+    return new PinnedArray(memory, place, type, false);
   }
 
   /** Returns a view of a part, which needs no closing and dies with this array. */

@@ -46,6 +46,17 @@ public abstract class Plan implements AutoCloseable {
     return handle == null ? call.plans.borrow(configuration) : handle.admit("plan", device);
   }
 
+  /** For a run whose scratch is as large as its data, and is reserved before anything changes. */
+  final void runWithRoom(Consumer<Call> run) {
+    Reclaimer.withRoom(
+        () -> {
+          try (Call call = device.call()) {
+            run.accept(call);
+            return null;
+          }
+        });
+  }
+
   /** Gives {@code run} an array for its count, and waits for that. */
   final long awaitCount(Consumer<LongArray> run) {
     return device.awaitLong(run);

@@ -6,6 +6,7 @@ import java.lang.ref.Cleaner.Cleanable;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Frees what was dropped unclosed. */
@@ -52,14 +53,30 @@ final class Reclaimer {
   }
 
   /**
-   * Linux ends a process sooner than refuse it memory. So the CPU counts as full when its arrays
-   * outgrow the heap's limit, and again whenever they have doubled.
+   * Makes an attempt that changes nothing if a device is full, and then another after collecting.
+   */
+  static <T> T withRoom(Supplier<T> attempt) {
+    try {
+      return attempt.get();
+    } catch (OutOfMemoryException full) {
+      collect();
+    }
+    return attempt.get();
+  }
+
+  /**
+   * Linux ends a process sooner than refuse it memory. So the host counts as full when pinned
+   * arrays and the CPU's outgrow the heap's limit, and again whenever they have doubled.
    */
   static void collectIfHostIsFull() {
-    if (NativeDevice.hostBytesLive() > hostBytesOfNextCollection) {
+    if (hostBytesLive() > hostBytesOfNextCollection) {
       collect();
-      hostBytesOfNextCollection = Math.max(HEAP_BYTES, 2 * NativeDevice.hostBytesLive());
+      hostBytesOfNextCollection = Math.max(HEAP_BYTES, 2 * hostBytesLive());
     }
+  }
+
+  private static long hostBytesLive() {
+    return NativeDevice.hostBytesLive() + CountedMemory.pinnedBytes();
   }
 
   /** {@code origin} is null unless leaks are traced. */

@@ -30,14 +30,14 @@ public final class SortPlan extends Plan {
   /** Sorts keys with their values. */
   public void run(
       DeviceArray keys, DeviceArray values, DeviceArray sortedKeys, DeviceArray sortedValues) {
-    try (Call call = device().call()) {
-      NativePlans.sortPairs(
-          address(call),
-          call.span("keys", keys),
-          call.span("values", values),
-          call.span("sorted keys", sortedKeys),
-          call.span("sorted values", sortedValues));
-    }
+    runWithRoom(
+        call ->
+            NativePlans.sortPairs(
+                address(call),
+                call.span("keys", keys),
+                call.span("values", values),
+                call.span("sorted keys", sortedKeys),
+                call.span("sorted values", sortedValues)));
   }
 
   /**
@@ -46,13 +46,13 @@ public final class SortPlan extends Plan {
    * and leave the output as it was.
    */
   public void runByOffsets(DeviceArray keys, DeviceArray offsets, DeviceArray sortedKeys) {
-    try (Call call = device().call()) {
-      NativePlans.sortByOffsets(
-          address(call),
-          call.span("keys", keys),
-          call.span("offsets", offsets),
-          call.span("sorted keys", sortedKeys));
-    }
+    runWithRoom(
+        call ->
+            NativePlans.sortByOffsets(
+                address(call),
+                call.span("keys", keys),
+                call.span("offsets", offsets),
+                call.span("sorted keys", sortedKeys)));
   }
 
   /** Sorts each segment's keys with their values, by the same rules for the offsets. */
@@ -62,21 +62,21 @@ public final class SortPlan extends Plan {
       DeviceArray offsets,
       DeviceArray sortedKeys,
       DeviceArray sortedValues) {
-    try (Call call = device().call()) {
-      NativePlans.sortPairsByOffsets(
-          address(call),
-          call.span("keys", keys),
-          call.span("values", values),
-          call.span("offsets", offsets),
-          call.span("sorted keys", sortedKeys),
-          call.span("sorted values", sortedValues));
-    }
+    runWithRoom(
+        call ->
+            NativePlans.sortPairsByOffsets(
+                address(call),
+                call.span("keys", keys),
+                call.span("values", values),
+                call.span("offsets", offsets),
+                call.span("sorted keys", sortedKeys),
+                call.span("sorted values", sortedValues)));
   }
 
   private void sortKeys(DeviceArray keys, DeviceArray sortedKeys) {
-    try (Call call = device().call()) {
-      NativePlans.sort(
-          address(call), call.span("keys", keys), call.span("sorted keys", sortedKeys));
-    }
+    runWithRoom(
+        call ->
+            NativePlans.sort(
+                address(call), call.span("keys", keys), call.span("sorted keys", sortedKeys)));
   }
 }

@@ -1,6 +1,5 @@
 package io.upsweep;
 
-
 import io.upsweep.internal.NativeMatrix;
 import io.upsweep.internal.NativeSpan;
 import java.io.IOException;

@@ -10,13 +10,13 @@ public final class TopKPlan extends Plan {
 
   /** Takes at least {@code k} keys. Each output has {@code k} elements, and overlaps nothing. */
   public void run(DeviceArray keys, DeviceArray topKeys, DeviceArray indices) {
-    try (Call call = device().call()) {
-      NativePlans.topK(
-          address(call),
-          call.span("keys", keys),
-          call.span("top keys", topKeys),
-          call.span("indices", indices));
-    }
+    runWithRoom(
+        call ->
+            NativePlans.topK(
+                address(call),
+                call.span("keys", keys),
+                call.span("top keys", topKeys),
+                call.span("indices", indices)));
   }
 
   /**
@@ -26,13 +26,13 @@ public final class TopKPlan extends Plan {
    */
   public void runByOffsets(
       DeviceArray keys, DeviceArray offsets, DeviceArray topKeys, DeviceArray indices) {
-    try (Call call = device().call()) {
-      NativePlans.topKByOffsets(
-          address(call),
-          call.span("keys", keys),
-          call.span("offsets", offsets),
-          call.span("top keys", topKeys),
-          call.span("indices", indices));
-    }
+    runWithRoom(
+        call ->
+            NativePlans.topKByOffsets(
+                address(call),
+                call.span("keys", keys),
+                call.span("offsets", offsets),
+                call.span("top keys", topKeys),
+                call.span("indices", indices)));
   }
 }

@@ -129,6 +129,41 @@ class ReclaimerTest {
     }
   }
 
+  @OnEveryDevice
+  void scratchAndAGroupsMatrixTakeBackWhatWasDropped(Device device) {
+    IntArray keys = device.ints(LENGTH);
+    IntArray indices = device.ints(LENGTH);
+    IntArray offsets = device.copyOf(new int[] {0, LENGTH});
+    DeviceGroup group = DeviceGroup.weighted(List.of(device, device), 1, 1);
+    HostArray zero = HostArray.of(new int[] {0});
+    List<Runnable> calls =
+        List.of(
+            () -> device.sort(keys, indices),
+            () -> device.cached(Sort.of(Type.INT)).runByOffsets(keys, offsets, keys),
+            () -> device.topK(keys, indices.slice(0, 5000), indices.slice(5000, 10_000)),
+            () -> device.argsort(keys, indices),
+            () -> group.csr(1, 1, HostArray.of(new int[] {0, 1}), zero, zero).close());
+    for (Runnable call : calls) {
+      keys.assign(Expr.index().times(-1));
+      device.trim();
+      Reclaimer.collect();
+      Object[] ballast = {device.bytes(128 << 20)};
+      device.setMemoryBudget(device.memoryUse().live());
+      ballast[0] = null;
+      try {
+        call.run();
+      } finally {
+        device.resetMemoryBudget();
+      }
+    }
+    assertEquals(LENGTH - 1, indices.get(0));
+  }
+
+  @Test
+  void droppedPinnedArraysDoNotFillTheHost() {
+    assertHas(Jvm.run(PinnedLeaks.class, folder, Map.of(), "-Xmx32m"), "bounded: true");
+  }
+
   @Test
   void aLeakIsTracedToWhereItWasMadeOnlyOnRequest() {
     String traced = Jvm.run(Leaks.class, folder, Map.of(), "-Xmx32m", "-Dupsweep.traceLeaks=true");
@@ -162,6 +197,21 @@ class ReclaimerTest {
 
     private static void leak(Device device) {
       device.ints(LENGTH);
+    }
+  }
+
+  /** Drops ten times the heap's limit. */
+  static final class PinnedLeaks {
+    public static void main(String[] args) {
+      long limit = Runtime.getRuntime().maxMemory();
+      long peak = 0;
+      try (Device device = Device.best()) {
+        for (int i = 0; i < 40; i++) {
+          device.pinned(Type.BYTE, limit / 4);
+          peak = Math.max(peak, CountedMemory.pinnedBytes());
+        }
+      }
+      System.out.println("bounded: " + (peak > 0 && peak < 2 * limit));
     }
   }
 
