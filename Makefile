@@ -187,12 +187,15 @@ dist: jars
 release: natives
 	cmake --build $(BUILD) --target upsweep_shared
 	@echo "== Packaging a release for $(ARCH) into $$RELEASE"
-	@rm -rf "$$RELEASE/jars" "$$RELEASE/cpp" java/*/target/release && mkdir -p "$$RELEASE/jars"
+	@rm -rf "$$RELEASE/jars" "$$RELEASE/docs" "$$RELEASE/cpp" java/*/target/release
+	@mkdir -p "$$RELEASE/jars" "$$RELEASE/docs"
 	@cmake --install $(BUILD) --prefix "$$RELEASE/cpp" --strip >/dev/null
 	@tools/check-portable "$$RELEASE/cpp"
 	@$(MVN) --quiet --activate-profiles release,spark $(SHIPPED) \
 	  $(if $(filter install,$(MAKECMDGOALS)),install,verify)
 	@cp java/*/target/release/*.jar java/agent/target/release/agent/*.jar "$$RELEASE/jars"
+	@cd "$$RELEASE" && mv jars/upsweep-agent.jar . \
+	  && find jars -name '*-sources.jar' -o -name '*-javadoc.jar' | xargs mv --target-directory=docs
 
 # Maven has installed the jars as the last step of the release.
 install: release

@@ -24,6 +24,10 @@ for artifact in upsweep jcuda jcudpp upsweep-{lambda,agent,spark}; do
   [[ $artifact != upsweep && $artifact != *-agent ]] || diff -r licenses "$work/META-INF/licenses"
 done
 
+echo "== The release's jars are a module path"
+java --module-path "$work/release/jars" --add-modules ALL-MODULE-PATH --validate-modules
+ls "$work/release"/{upsweep-agent.jar,docs/upsweep-agent-sources.jar} >/dev/null
+
 echo "== A Maven project with one dependency"
 cp --recursive samples/maven "$work/project"
 (cd "$work/project" && mvn --batch-mode --quiet compile exec:exec)
