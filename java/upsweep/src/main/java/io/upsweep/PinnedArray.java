@@ -14,8 +14,13 @@ public final class PinnedArray extends HostArray implements AutoCloseable {
   final CountedMemory memory;
   private final boolean isSlice;
 
-  private PinnedArray(CountedMemory memory, NativeHost place, Type type, boolean isSlice) {
+  /** Kept reachable, or a fork could be reclaimed first, and its parent would not close this. */
+  private final Device device;
+
+  private PinnedArray(
+      Device device, CountedMemory memory, NativeHost place, Type type, boolean isSlice) {
     super(place, type, false, memory);
+    this.device = device;
     this.memory = memory;
     this.isSlice = isSlice;
   }
@@ -26,13 +31,13 @@ public final class PinnedArray extends HostArray implements AutoCloseable {
     NativeHost place =
         new NativeHost(null, NativeMemory.addressOfPinned(handle), length, type.code);
     CountedMemory memory = new CountedMemory(handle, device.queue.ledger, length * type.bytes());
-    return new PinnedArray(memory, place, type, false);
+    return new PinnedArray(device, memory, place, type, false);
   }
 
   /** Returns a view of a part, which needs no closing and dies with this array. */
   @Override
   public PinnedArray slice(long from, long to) {
-    return new PinnedArray(memory, part(from, to), type(), true);
+    return new PinnedArray(device, memory, part(from, to), type(), true);
   }
 
   /**
@@ -67,7 +72,7 @@ public final class PinnedArray extends HostArray implements AutoCloseable {
     if (isClosed()) {
       throw Checks.closed("array");
     }
-    memory.count.keep(memory);
+    memory.count.keep(this);
     return place.start();
   }
 

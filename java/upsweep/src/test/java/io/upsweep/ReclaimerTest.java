@@ -82,6 +82,14 @@ class ReclaimerTest {
   }
 
   @OnEveryDevice
+  void aDeviceClosesThePinnedArraysOfForksThatWereDropped(Device device) {
+    PinnedArray slice = device.fork().pinned(Type.INT, 2).slice(0, 1);
+    Reclaimer.collect();
+    device.close();
+    assertTrue(slice.isClosed());
+  }
+
+  @OnEveryDevice
   void anAddressStaysValidUntilItsArrayIsClosed(Device device) {
     long address = device.copyOf(new int[] {1, 2, 3}).slice(1, 3).address();
     long pinned = device.pinned(Type.INT, LENGTH).address();
