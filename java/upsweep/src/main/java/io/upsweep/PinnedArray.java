@@ -3,14 +3,20 @@ package io.upsweep;
 import io.upsweep.internal.NativeDevice;
 import io.upsweep.internal.NativeHost;
 import io.upsweep.internal.NativeMemory;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Host memory that a GPU copies at the full speed of the bus, with no work for the CPU. {@link
  * Device#pinned} makes it, and any device can copy it.
  */
 public final class PinnedArray extends HostArray implements AutoCloseable {
+  private static final Map<WeakReference<ByteBuffer>, CountedMemory> LOANS =
+      new ConcurrentHashMap<>();
+
   final CountedMemory memory;
   private final boolean isSlice;
 
@@ -56,11 +62,7 @@ public final class PinnedArray extends HostArray implements AutoCloseable {
         bytes == 0
             ? ByteBuffer.allocateDirect(0)
             : NativeMemory.newBuffer(place.start(), (int) bytes);
-    memory.during(
-        "array",
-        () ->
-            Reclaimer.CLEANER.register(
-                buffer, new Loan(memory, NativeMemory.keepAddresses(memory.handle))));
+    memory.during("array", () -> lendTo(buffer));
     return buffer.order(ByteOrder.nativeOrder());
   }
 
@@ -89,11 +91,22 @@ public final class PinnedArray extends HostArray implements AutoCloseable {
     }
   }
 
+  /** Lets go of the arrays of dropped buffers at once, and counts the other buffers. */
+  static int buffersInUse() {
+    LOANS.keySet().removeIf(borrower -> borrower.refersTo(null));
+    return LOANS.size();
+  }
+
   /** A buffer cannot be revoked: while it is reachable, so is the array, and its addresses stay. */
-  private record Loan(CountedMemory memory, long addresses) implements Runnable {
-    @Override
-    public void run() {
-      NativeDevice.free(addresses);
-    }
+  private void lendTo(ByteBuffer buffer) {
+    long addresses = NativeMemory.keepAddresses(memory.handle);
+    WeakReference<ByteBuffer> borrower = new WeakReference<>(buffer);
+    LOANS.put(borrower, memory);
+    Reclaimer.CLEANER.register(
+        buffer,
+        () -> {
+          LOANS.remove(borrower);
+          NativeDevice.free(addresses);
+        });
   }
 }

@@ -44,7 +44,11 @@ final class Reclaimer {
     if (WATCHED.stream().anyMatch(r -> r instanceof Queue q && q.lock.isHeldByCurrentThread())) {
       return; // Inside a recording or a listener, waiting for other devices could deadlock.
     }
+    int buffers = PinnedArray.buffersInUse();
     System.gc();
+    if (PinnedArray.buffersInUse() < buffers) {
+      System.gc(); // Their arrays have only now become unreachable.
+    }
     for (Resource resource : WATCHED) {
       if (resource.refersTo(null)) {
         resource.reclaim();

@@ -215,7 +215,7 @@ class ReclaimerTest {
       long peak = 0;
       try (Device device = Device.best()) {
         for (int i = 0; i < 40; i++) {
-          device.pinned(Type.BYTE, limit / 4);
+          device.pinned(Type.BYTE, limit / 4).buffer();
           peak = Math.max(peak, CountedMemory.pinnedBytes());
         }
       }
