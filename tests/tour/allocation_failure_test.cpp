@@ -1,10 +1,12 @@
 // Fails each allocation of each job in turn: on the device, and then on the C++ heap.
 #include <cstdlib>
 #include <new>
+#include <numeric>
 
 #include "runtime/queue.hpp"
 #include "support/device_test.hpp"
 #include "tour/jobs.hpp"
+#include "upsweep/group.hpp"
 #include "upsweep/memory.hpp"
 
 namespace {
@@ -111,6 +113,28 @@ TEST_P(AllocationFailure, ExpressionsAndSearches) {
   Jobs jobs = expressions(Type::i32);
   for (const Job& job : searches(Type::i32)) jobs.push_back(job);
   fail_each(jobs);
+}
+
+TEST_P(AllocationFailure, AGroupsSortLosesNoKey) {
+  const DeviceGroup group({device, Device::cpu(), device}, {1, 2, 1});
+  std::vector<int> sorted(3000);
+  std::iota(sorted.begin(), sorted.end(), 0);
+  const std::vector<int> reversed(sorted.rbegin(), sorted.rend());
+  int k = 0;
+  for (bool failed = true; failed;) {
+    PartitionedArray keys = group.partition(HostView(reversed));
+    news_until_failure = ++k;
+    try {
+      group.sort({.key_type = Type::i32}, keys);
+    } catch (const std::exception&) {
+      group.sort({.key_type = Type::i32}, keys);
+    }
+    failed = std::exchange(news_until_failure, 0) == 0;
+    std::vector<int> result(sorted.size(), -1);
+    group.download(keys, HostView(result));
+    ASSERT_EQ(result, sorted) << "allocation " << k;
+  }
+  EXPECT_GT(k, 1);
 }
 
 class AllocationFailureOnGpu : public AllocationFailure {};

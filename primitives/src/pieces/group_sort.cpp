@@ -14,6 +14,25 @@ namespace {
 /// A member's keys, and its values if there are any.
 using Columns = std::vector<Span>;
 
+/// Fills each share with its part of every run. All copies come before the sorts that follow, since
+/// one from a GPU would wait behind that GPU's sort.
+void exchange(const std::vector<Device>& members, const Cuts& cuts,
+              const std::vector<Columns>& runs, const std::vector<Columns>& shares) {
+  on_each(members, [&](std::size_t to) {
+    std::size_t at = 0;
+    for (std::size_t from = 0; from < members.size(); ++from) {
+      const std::size_t first = cuts[to][from];
+      const std::size_t length = cuts[to + 1][from] - first;
+      for (std::size_t column = 0; column < shares[to].size(); ++column) {
+        copy_across(members[from], runs[from][column].slice(first, first + length), members[to],
+                    shares[to][column].slice(at, at + length));
+      }
+      at += length;
+    }
+    members[to].synchronize();
+  });
+}
+
 void sort_shares(const std::vector<Device>& members, const SortConfig& config,
                  const std::vector<PartitionedArray*>& arrays) {
   std::vector<SortPlan> plans;
@@ -53,21 +72,18 @@ void sort_shares(const std::vector<Device>& members, const SortConfig& config,
     }));
   }
 
-  // All copies come first, since one from a GPU would wait behind that GPU's sort.
-  on_each(members, [&](std::size_t to) {
-    std::size_t at = 0;
-    for (std::size_t from = 0; from < members.size(); ++from) {
-      const std::size_t first = cuts[to][from];
-      const std::size_t length = cuts[to + 1][from] - first;
+  try {
+    exchange(members, cuts, runs, shares);
+    on_each(members, sort_share);
+  } catch (...) {
+    // The shares may be half overwritten, but the runs still hold every element.
+    for (std::size_t member = 0; member < members.size(); ++member) {
       for (std::size_t column = 0; column < arrays.size(); ++column) {
-        copy_across(members[from], runs[from][column].slice(first, first + length), members[to],
-                    shares[to][column].slice(at, at + length));
+        members[member].copy(runs[member][column], shares[member][column]);
       }
-      at += length;
     }
-    members[to].synchronize();
-  });
-  on_each(members, sort_share);
+    throw;
+  }
 }
 
 }  // namespace
