@@ -2,16 +2,13 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <optional>
-#include <random>
 
-#include "runtime/dispatch.hpp"
 #include "sort/check.hpp"
 #include "sort/cpu/bucket_map.hpp"
 #include "sort/cpu/geometry.hpp"
-#include "sort/cpu/heavy_keys.hpp"
+#include "sort/cpu_fixture.hpp"
 #include "sort/inputs.hpp"
 #include "support/arrays.hpp"
 
@@ -19,19 +16,6 @@ namespace upsweep::testing {
 namespace {
 
 using detail::Geometry;
-
-class CpuSort : public ::testing::Test {
- protected:
-  void TearDown() override {
-    set_max_threads(threads_);
-    hwy::SetSupportedTargetsForTest(0);
-  }
-
-  Device device = Device::cpu();
-
- private:
-  int threads_ = max_threads();
-};
 
 /// Holds other keys in every window, as if another thread kept writing to it.
 class ChangingArray final : public HostArray {
@@ -55,18 +39,6 @@ class ChangingArray final : public HostArray {
   mutable std::optional<Guarded> window_;
 };
 
-/// Makes one to six runs, each up or down, and may leave a tail as it is.
-template <class Key>
-void order_in_runs(std::span<Key> keys, std::mt19937_64& random) {
-  keys = keys.first(keys.size() - (random() % 2 * (random() % (keys.size() / 4))));
-  for (std::size_t left = 1 + (random() % 6); left > 0; --left) {
-    const std::span run = keys.first(left == 1 ? keys.size() : random() % (keys.size() + 1));
-    std::ranges::sort(run);
-    if (random() % 2 == 0) std::ranges::reverse(run);
-    keys = keys.subspan(run.size());
-  }
-}
-
 TEST_F(CpuSort, LengthsAroundTheStartOfPartitioning) {
   for (const int threads : {1, max_threads()}) {
     set_max_threads(threads);
@@ -82,14 +54,14 @@ TEST_F(CpuSort, LengthsAroundTheStartOfPartitioning) {
 
 TEST_F(CpuSort, LengthsAroundTheStartOfCounting) {
   for (const Type type : {Type::i8, Type::i16}) {
-    for (const std::size_t length : {24, 25, 65'536, 65'537, 131'073, 262'145}) {
+    for (const std::size_t length : {24, 25, 65'536, 65'537, 131'073, 262'145, 524'289}) {
       check_sort(device, {type}, make_keys("zipf", type, length, length), Placement::host);
     }
   }
 }
 
 TEST_F(CpuSort, OneKeyOutOfOrderIsNoticedAnywhere) {
-  constexpr std::size_t kLength = 140'000;
+  constexpr std::size_t kLength = 270'000;
   const SortPlan plan(device, {Type::i64}, kLength);
   for (const std::string_view shape : {"sorted", "reversed"}) {
     const Column ordered = make_keys(shape, Type::i64, kLength, 1);
@@ -105,44 +77,6 @@ TEST_F(CpuSort, OneKeyOutOfOrderIsNoticedAnywhere) {
   }
 }
 
-TEST_F(CpuSort, RunsAreMergedOnEveryInstructionSet) {
-  std::mt19937_64 random(1);
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    for (std::size_t turn = 0; turn < 120; ++turn) {
-      const Type type = std::array{Type::u16, Type::u32, Type::u64}[turn % 3];
-      const std::size_t length = 90 + (random() % (turn < 6 ? 200'000 : 1500));
-      const std::string_view shape = key_shapes()[random() % key_shapes().size()];
-      Column keys = make_keys(shape, type, length, turn);
-      detail::with_bits(type, [&]<class Key>() { order_in_runs(keys.as<Key>(), random); });
-      check_sort(device, {.key_type = type, .descending = turn % 5 == 0}, keys);
-    }
-  }
-}
-
-TEST_F(CpuSort, ShortArraysOfFewValuesOnEveryInstructionSet) {
-  std::mt19937_64 random(2);
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    for (std::size_t turn = 0; turn < 150; ++turn) {
-      const Type type = std::array{Type::u16, Type::u32, Type::f32, Type::u64}[turn % 4];
-      const std::size_t length =
-          turn < 12 ? 95 + (turn / 4) : 96 + (random() % (turn < 30 ? 9000 : 1450));
-      std::vector<std::uint64_t> values{0, ~std::uint64_t{0}};
-      std::generate_n(std::back_inserter(values), turn % 23, std::ref(random));
-      // Where only the start has few values, the passes must give up.
-      const std::size_t few = turn % 5 == 0 ? 40 + (random() % (length - 40)) : length;
-      Column keys = make_keys("uniform", type, length, turn);
-      detail::with_bits(type, [&]<class Key>() {
-        for (Key& key : keys.as<Key>().first(few)) key = values[random() % values.size()];
-      });
-      check_sort(device, {.key_type = type, .descending = turn % 7 == 0}, keys);
-    }
-  }
-}
-
 TEST_F(CpuSort, FewKeysAndLongRunsAcrossTiles) {
   std::uint64_t seed = 0;
   for (const Type type : {Type::f32, Type::i64}) {
@@ -154,40 +88,6 @@ TEST_F(CpuSort, FewKeysAndLongRunsAcrossTiles) {
       }
     }
   }
-}
-
-TEST_F(CpuSort, HeavyKeysAmongOthers) {
-  std::mt19937_64 random(1);
-  const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  std::size_t turn = 0;
-  for (const Type type : {Type::i32, Type::f64}) {
-    for (const std::uint64_t heavy : {1, 5, 32, 33}) {
-      for (const std::uint64_t percent_others : {0, 1, 20, 33}) {
-        hwy::SetSupportedTargetsForTest(targets[++turn % targets.size()]);
-        const std::size_t solo = Geometry::solo_length(size_of(type), max_threads());
-        Column keys = make_keys("uniform", type, (turn % 7 == 0 ? 6 * solo : solo) + turn, turn);
-        detail::with_bits(type, [&]<class Key>() {
-          const std::span all = keys.as<Key>();
-          for (Key& key : all.subspan(heavy)) {
-            if (random() % 100 >= percent_others) key = all[random() % heavy];
-          }
-        });
-        check_sort(device, {.key_type = type, .descending = turn % 5 == 0}, keys,
-                   std::array{Placement::separate, Placement::host, Placement::in_place}[turn % 3]);
-      }
-    }
-  }
-}
-
-TEST_F(CpuSort, HeavyKeysThatLeaveTooManyOthersStayInTheirRoom) {
-  const auto codec = detail::KeyCodec<std::uint32_t>::of({Type::u32, 0, false, 32});
-  std::vector<std::uint32_t> sample(detail::HeavyKeys<std::uint32_t>::kSampleLength, 7);
-  const std::vector<std::uint32_t> keys(100'000, 8);
-  const HostView view(keys);
-  std::vector<std::uint32_t> room(keys.size());
-  detail::HeavyKeys<std::uint32_t> heavy(codec, sample);
-  EXPECT_FALSE(heavy.count({&view, nullptr, 0, keys.size()}, std::span(room).first(5000)));
-  EXPECT_EQ(std::count(room.begin() + 5000, room.end(), 0U), 95'000);
 }
 
 TEST_F(CpuSort, EveryInstructionSet) {

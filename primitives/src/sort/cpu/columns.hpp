@@ -63,6 +63,7 @@ class ColumnWindow {
 template <class Body>
 void for_each_in_windows(const Columns& columns, Access access, std::size_t tasks, int threads,
                          const Body& body) {
+  if (tasks == 1) return body(ColumnWindow(columns, access), 0, 0);
   using Clock = std::chrono::steady_clock;
   std::atomic<std::size_t> next = 0;
   while (next < tasks) {

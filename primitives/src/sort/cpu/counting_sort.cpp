@@ -1,5 +1,6 @@
 // Narrow keys alone are counted and written anew, which needs no copy of them.
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -7,12 +8,32 @@
 #include <span>
 
 #include "runtime/scratch.hpp"
+#include "sort/cpu/heavy_keys.hpp"
 #include "sort/cpu/presorted.hpp"
 #include "sort/cpu/range_sort.hpp"
 #include "sort/cpu/sorter.hpp"
 
 namespace upsweep::detail {
 namespace {
+
+void tally(std::span<const std::uint16_t> keys, std::size_t* counts) {
+#pragma GCC unroll 4
+  for (const std::uint16_t key : keys) ++counts[key];
+}
+
+/// Equal neighbours would each wait for the last one's count, so they take tables in turn.
+void tally(std::span<const std::uint8_t> keys, std::size_t* counts) {
+  constexpr std::size_t kTables = 8;
+  constexpr std::size_t kKeys = 256;
+  // The padding keeps one key's counts from having the same low address bits.
+  std::array<std::array<std::uint32_t, kKeys + 16>, kTables> tables{};
+  for (; keys.size() >= kTables; keys = keys.subspan(kTables)) {
+    for (std::size_t i = 0; i < kTables; ++i) ++tables[i][keys[i]];
+  }
+  for (const std::uint8_t key : keys) ++counts[key];
+  for (const auto& table : tables)
+    std::transform(counts, counts + kKeys, table.begin(), counts, std::plus());
+}
 
 template <class Key>
 class CountingSort final : public CpuSorter {
@@ -28,7 +49,11 @@ class CountingSort final : public CpuSorter {
         capacity <= kShortLength
             ? 0
             : kKeys * (sizeof(Run) + (threads_for(capacity) * sizeof(std::size_t)));
-    scratch_.reserve(std::max(counters, threads * RangeSort<Key, void>::buffer_bytes(longest)));
+    const std::size_t to_sort =
+        std::max(counters, threads * RangeSort<Key, void>::buffer_bytes(longest));
+    const std::size_t room = sizeof(Key) == 1 ? 0 : std::min(capacity, kMostBesideHeavyKeys);
+    scratch_.reserve(to_sort + (room * sizeof(Key)));
+    room_ = {scratch_.data<Key>() + (to_sort / sizeof(Key)), room};
     leaves_ = {static_cast<int>(threads), longest};
   }
 
@@ -44,9 +69,10 @@ class CountingSort final : public CpuSorter {
   static constexpr std::size_t kKeys = std::size_t{std::numeric_limits<Key>::max()} + 1;
   /// Up to here, sorting the keys is quicker than visiting a counter for every possible key.
   static constexpr std::size_t kShortLength = sizeof(Key) == 1 ? 24 : kKeys;
-  static constexpr std::size_t kPieceLength = 128 * kKiB;
+  static constexpr std::size_t kPieceLength = 256 * kKiB / sizeof(Key);
   /// Of a segment that one thread sorts.
   static constexpr std::size_t kLongestLeaf = 64 * kKiB;
+  static constexpr std::size_t kMostBesideHeavyKeys = 512 * kKiB;
 
   /// Each thread has counters of its own, and at least as many bytes of keys to count.
   static int threads_for(std::size_t length) {
@@ -64,6 +90,14 @@ class CountingSort final : public CpuSorter {
 
   void sort_columns(const Columns& source, const Columns& target) override {
     if (finish_if_presorted(codec_, source, target)) return;
+    if constexpr (sizeof(Key) > 1) {
+      const auto sort_others = [&](const Columns& others) { sort_all(others, others); };
+      if (HeavyKeys<Key>(codec_, source).try_sort(target, room_, sort_others)) return;
+    }
+    sort_all(source, target);
+  }
+
+  void sort_all(const Columns& source, const Columns& target) {
     if (source.length <= kShortLength) {
       sort_on_one_thread(codec_, source, target, scratch_.data<Record<Key, void>>());
     } else {
@@ -83,9 +117,7 @@ class CountingSort final : public CpuSorter {
     for_ranges_in_windows(
         source, Access::read, source.length, kPieceLength, threads,
         [&](const ColumnWindow& window, std::size_t begin, std::size_t end, int thread) {
-          std::size_t* counts = counts_of(thread);
-#pragma GCC unroll 4
-          for (const Key key : std::span(window.keys<Key>(begin), end - begin)) ++counts[key];
+          tally(std::span<const Key>(window.keys<Key>(begin), end - begin), counts_of(thread));
         });
     std::size_t* totals = counts_of(0);
     if (threads > 1) {
@@ -141,6 +173,8 @@ class CountingSort final : public CpuSorter {
   KeyCodec<Key> codec_;
   Scratch scratch_;
   Leaves leaves_{};
+  /// At the end of the scratch, for the keys that are not heavy.
+  std::span<Key> room_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "runtime/threads.hpp"
+#include "upsweep/device.hpp"
 
 namespace upsweep::detail {
 namespace {
@@ -23,7 +24,19 @@ std::size_t Geometry::min_leaf_length(std::size_t record_bytes) {
 
 std::size_t Geometry::solo_length(std::size_t record_bytes, int threads) {
   if (threads == 1) return max_leaf_length(record_bytes);
-  return min_leaf_length(record_bytes) * (threads <= 4 ? 3 : 1);
+  return min_leaf_length(record_bytes) * (threads <= kFewThreads ? 3 : 1);
+}
+
+std::size_t Geometry::solo_length_in_runs(std::size_t record_bytes, int threads) {
+  return threads <= kFewThreads ? max_leaf_length(record_bytes)
+                                : records_in(320 * kKiB, record_bytes);
+}
+
+std::size_t Geometry::piece_length(const Columns& columns) {
+  // What may well be in the caller's cache is quicker to go over there than to share out.
+  const std::size_t cached = max_threads() <= kFewThreads ? 2 * kMiB : kMiB;
+  const std::size_t bytes = size_of(columns.keys->type());
+  return (columns.length * bytes <= cached ? cached : 256 * kKiB) / bytes;
 }
 
 Geometry Geometry::of(std::size_t length, std::size_t record_bytes) {

@@ -1,5 +1,6 @@
 #include "sort/cpu/key_codec.hpp"
 
+#include <algorithm>
 #include <cstdint>
 
 #undef HWY_TARGET_INCLUDE
@@ -16,12 +17,14 @@ namespace {
 template <bool Encode, class Key>
 void convert(KeyOrder<Key> order, const Key* from, std::size_t length, Key* to) {
   const hn::ScalableTag<Key> d;
+  const auto converted = [&](hn::Vec<decltype(d)> lanes) HWY_ATTR {
+    return Encode ? encoded(d, order, lanes) : decoded(d, order, lanes);
+  };
   std::size_t i = 0;
   for (; i + hn::Lanes(d) <= length; i += hn::Lanes(d)) {
-    const auto lanes = hn::LoadU(d, from + i);
-    hn::StoreU(Encode ? encoded(d, order, lanes) : decoded(d, order, lanes), d, to + i);
+    hn::StoreU(converted(hn::LoadU(d, from + i)), d, to + i);
   }
-  for (; i < length; ++i) to[i] = Encode ? order.encode(from[i]) : order.decode(from[i]);
+  if (i < length) hn::StoreN(converted(hn::LoadN(d, from + i, length - i)), d, to + i, length - i);
 }
 
 template <class Key>
@@ -38,32 +41,35 @@ template <class Key>
 std::size_t ascending_run(KeyCodec<Key> codec, const Key* keys, std::size_t length, bool strictly) {
   const hn::ScalableTag<Key> d;
   const std::size_t lanes = hn::Lanes(d);
-  const auto end_one_by_one = [&](std::size_t begin, std::size_t end) HWY_ATTR {
-    for (std::size_t i = begin + 1; i < end; ++i) {
-      const Key before = codec.rank_of(keys[i - 1]);
-      const Key rank = codec.rank_of(keys[i]);
-      if (strictly ? rank <= before : rank < before) return i;
+  const auto ranks_of = [&](hn::Vec<decltype(d)> some) HWY_ATTR {
+    return hn::And(encoded(d, codec.order, some), hn::Set(d, codec.rank_mask));
+  };
+  const auto breaks = [&](hn::Vec<decltype(d)> ranks, hn::Vec<decltype(d)> next)
+                          HWY_ATTR { return strictly ? hn::Le(next, ranks) : hn::Lt(next, ranks); };
+  // The end of the run if that is in (begin, end), else `end`.
+  const auto search = [&](std::size_t begin, std::size_t end) HWY_ATTR {
+    for (std::size_t i = begin; i + 1 < end; i += lanes) {
+      const std::size_t pairs = std::min(lanes, end - i - 1);
+      const auto found =
+          hn::And(hn::FirstN(d, pairs), breaks(ranks_of(hn::LoadN(d, keys + i, pairs)),
+                                               ranks_of(hn::LoadN(d, keys + i + 1, pairs))));
+      if (!hn::AllFalse(d, found)) return i + 1 + hn::FindKnownFirstTrue(d, found);
     }
     return end;
   };
-  const auto ranks_at = [&](std::size_t i) HWY_ATTR {
-    return hn::And(encoded(d, codec.order, hn::LoadU(d, keys + i)), hn::Set(d, codec.rank_mask));
-  };
-  if (length < 3 * lanes) return end_one_by_one(0, length);
+  if (length < 3 * lanes) return search(0, length);
 
-  // Each key is loaded once, and no load straddles two cache lines.
-  std::size_t i = -(reinterpret_cast<std::uintptr_t>(keys) / sizeof(Key)) % lanes;
-  if (const std::size_t end = end_one_by_one(0, i + 1); end <= i) return end;
+  // From here on each key is loaded once, and no load straddles two cache lines.
+  std::size_t i = lanes - (reinterpret_cast<std::uintptr_t>(keys) / sizeof(Key) % lanes);
+  if (const std::size_t end = search(0, i + 1); end <= i) return end;
   const auto successors = hn::IndicesFromVec(d, hn::Iota(d, 1));
-  for (auto ranks = ranks_at(i); i + (2 * lanes) <= length; i += lanes) {
-    const auto following = ranks_at(i + lanes);
-    const auto next = hn::TwoTablesLookupLanes(d, ranks, following, successors);
-    if (strictly ? !hn::AllTrue(d, hn::Lt(ranks, next)) : !hn::AllFalse(d, hn::Lt(next, ranks))) {
+  for (auto ranks = ranks_of(hn::LoadU(d, keys + i)); i + (2 * lanes) <= length; i += lanes) {
+    const auto following = ranks_of(hn::LoadU(d, keys + i + lanes));
+    if (!hn::AllFalse(d, breaks(ranks, hn::TwoTablesLookupLanes(d, ranks, following, successors))))
       break;
-    }
     ranks = following;
   }
-  return end_one_by_one(i, length);
+  return search(i, length);
 }
 
 }  // namespace

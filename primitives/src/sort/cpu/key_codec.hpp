@@ -37,6 +37,21 @@ struct KeyCodec {
   [[nodiscard]] bool ascends(const Key* keys, std::size_t length, bool strictly) const {
     return run_length(keys, length, strictly) == length;
   }
+
+  /// Whether 32 evenly spaced pairs of neighbours turn from ascending to descending or back at most
+  /// so often. Each run or stray adds two turns; shuffled keys have about 40. Needs 64 keys or
+  /// more.
+  [[nodiscard]] bool turn_at_most(std::size_t most, const Key* keys, std::size_t length) const {
+    constexpr std::size_t kPairs = 32;
+    const auto probe = [&](std::size_t i) {
+      return rank_of(keys[(i / 2 * (length / kPairs)) + (i % 2)]);
+    };
+    std::size_t turns = 0;
+    for (std::size_t i = 2; i < 2 * kPairs && turns <= most; ++i) {
+      turns += (probe(i - 2) > probe(i - 1)) != (probe(i - 1) > probe(i)) ? 1 : 0;
+    }
+    return turns <= most;
+  }
 };
 
 }  // namespace upsweep::detail

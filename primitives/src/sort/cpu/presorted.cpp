@@ -6,15 +6,10 @@
 #include <iterator>
 
 #include "runtime/dispatch.hpp"
+#include "sort/cpu/geometry.hpp"
 
 namespace upsweep::detail {
 namespace {
-
-/// What may well be in the caller's cache is quicker to go over there than to share out.
-std::size_t piece_length(const Columns& column) {
-  const std::size_t bytes = size_of(column.keys->type());
-  return (column.length * bytes <= kMiB ? kMiB : 256 * kKiB) / bytes;
-}
 
 template <class Key>
 bool ascends(const KeyCodec<Key>& codec, const Columns& keys, bool strictly) {
@@ -23,7 +18,7 @@ bool ascends(const KeyCodec<Key>& codec, const Columns& keys, bool strictly) {
   if (!codec.ascends(ColumnWindow(keys, Access::read).keys<Key>(), glimpse, strictly)) return false;
   std::atomic<bool> in_order = true;
   for_ranges_in_windows(
-      keys, Access::read, keys.length - glimpse, piece_length(keys), pool_threads(),
+      keys, Access::read, keys.length - glimpse, Geometry::piece_length(keys), pool_threads(),
       [&](const ColumnWindow& window, std::size_t begin, std::size_t end, int /*thread*/) {
         const Key* from_previous = window.keys<Key>(glimpse + begin - 1);
         if (in_order && !codec.ascends(from_previous, end - begin + 1, strictly)) in_order = false;
@@ -51,7 +46,7 @@ void copy_column(const Columns& source, const Columns& target) {
 template <class T>
 void reverse_column(const Columns& column) {
   for_ranges_in_windows(
-      column, Access::write, column.length / 2, piece_length(column) / 2, pool_threads(),
+      column, Access::write, column.length / 2, Geometry::piece_length(column) / 2, pool_threads(),
       [&](const ColumnWindow& window, std::size_t begin, std::size_t end, int /*thread*/) {
         std::swap_ranges(window.keys<T>(begin), window.keys<T>(end),
                          std::reverse_iterator(window.keys<T>(column.length - begin)));

@@ -34,8 +34,9 @@ class SampleSort final : public CpuSorter {
   void reserve(std::size_t capacity) override {
     if (capacity <= capacity_) return;
     capacity_ = 0;  // until all that follows has succeeded
-    std::size_t bytes =
-        LeafSort::buffer_bytes(std::min(capacity, Geometry::solo_length(sizeof(Item), 1)));
+    std::size_t bytes = std::max(
+        records_for(capacity) * sizeof(Item),
+        LeafSort::buffer_bytes(std::min(capacity, Geometry::solo_length(sizeof(Item), 1))));
     const std::size_t min_leaf = Geometry::min_leaf_length(sizeof(Item));
     if (capacity > min_leaf) {
       const Geometry geometry = Geometry::of(capacity, sizeof(Item));
@@ -55,11 +56,19 @@ class SampleSort final : public CpuSorter {
   using LeafSort = RangeSort<Key, Value>;
   using Partitioner = TilePartitioner<Key, Value>;
 
+  /// Enough to set half of the keys aside from the heavy ones and sort those, or all if they are
+  /// few.
+  static std::size_t records_for(std::size_t capacity) {
+    if (!Partitioner::kWideKeysAlone) return capacity;
+    const std::size_t to_sort_solo = 2 * Geometry::solo_length(sizeof(Item), 1);
+    return std::clamp((capacity / 2) + to_sort_solo, capacity, 3 * capacity);
+  }
+
   /// Lays out what a partition needs, and returns its size.
   std::size_t carve(void* block, std::size_t capacity) {
     const Geometry geometry = Geometry::of(capacity, sizeof(Item));
     Carver carver(block);
-    records_ = carver.take<Item>(capacity);
+    records_ = carver.take<Item>(records_for(capacity));
     bounds_ = carver.take<std::uint32_t>(geometry.max_tiles * (geometry.buckets + 1));
     sample_ = carver.take<Rank>(geometry.sample_length);
     buffer_bytes_ = round_up(std::max(LeafSort::buffer_bytes(geometry.leaf_length),
@@ -100,21 +109,28 @@ class SampleSort final : public CpuSorter {
   bool sort_around_heavy_keys(const Columns& source, const Columns& target)
     requires Partitioner::kWideKeysAlone
   {
-    if (!codec_.whole_keys() || is_solo(source)) return false;
-    HeavyKeys<Key> heavy(codec_, draw_sample(source, HeavyKeys<Key>::kSampleLength));
-    // Sorting the others takes at most twice their length of the records that precede them.
-    const std::size_t room = source.length / 3;
-    const auto others = heavy.count(source, {&records_[2 * room].code, room});
-    if (!others) return false;
-    const HostView view(others->data(), others->size(), source.keys->type());
-    const Columns columns{&view, nullptr, 0, others->size()};
-    if (!finish_if_presorted(codec_, columns, columns)) sort_all(columns, columns);
-    heavy.write(*others, target);
-    return true;
+    // Sorting the others takes as many records again, or twice as many on one thread.
+    const std::size_t records = records_for(source.length);
+    const std::size_t room = std::max(records / 3, source.length / 2);
+    return codec_.whole_keys() && HeavyKeys<Key>(codec_, source)
+                                      .try_sort(target, {&records_[records - room].code, room},
+                                                [&](const Columns& others) {
+                                                  if (!finish_if_presorted(codec_, others, others))
+                                                    sort_all(others, others);
+                                                });
   }
 
-  [[nodiscard]] static bool is_solo(const Columns& source) {
-    return source.length <= Geometry::solo_length(sizeof(Item), max_threads());
+  /// Whether one thread is through before others could be of help.
+  [[nodiscard]] bool is_solo(const Columns& source) const {
+    const int threads = max_threads();
+    if (source.length <= Geometry::solo_length(sizeof(Item), threads)) return true;
+    if (!Partitioner::kWideKeysAlone || !codec_.whole_keys() ||
+        source.length > Geometry::solo_length_in_runs(sizeof(Item), threads)) {
+      return false;
+    }
+    // The fewer threads could help, the more runs one may as well merge.
+    return codec_.turn_at_most(std::clamp(64 / threads, 8, 28),
+                               ColumnWindow(source, Access::read).keys<Key>(), source.length);
   }
 
   /// For keys that are not all equal.

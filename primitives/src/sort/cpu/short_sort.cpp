@@ -10,13 +10,14 @@
 #include "runtime/checks.hpp"
 #include "runtime/window.hpp"
 #include "sort/cpu/code_sort.hpp"
+#include "sort/cpu/heavy_keys.hpp"
 #include "sort/cpu/key_codec.hpp"
 
 namespace upsweep::detail {
 namespace {
 
 /// Beyond this, several threads can be quicker.
-constexpr std::size_t kShortSortBytes = 96 * kKiB;
+constexpr std::size_t kShortSortBytes = 120 * kKiB;
 constexpr std::size_t kStackBytes = 32 * kKiB;
 
 template <class Key>
@@ -33,8 +34,17 @@ bool sort_keys(Key* keys, std::size_t length, Type type) {
   const auto on_heap = fits ? nullptr : hwy::AllocateAligned<Key>(2 * length);
   Key* const codes = fits ? on_stack.data() : on_heap.get();
   if (codes == nullptr) return false;
-  codec.encode(keys, length, codes);
-  codec.decode(sort_codes(codes, length, codes + length), length, keys);
+  const auto sort = [&](Key* some, std::size_t count) {
+    codec.encode(some, count, codes);
+    codec.decode(sort_codes(codes, count, codes + count), count, some);
+  };
+  const HostView view(keys, length, type);
+  const Columns all{&view, nullptr, 0, length};
+  if (!HeavyKeys<Key>(codec, all).try_sort(all, {codes, length}, [&](const Columns& others) {
+        sort(codes, others.length);
+      })) {
+    sort(keys, length);
+  }
   return true;
 }
 

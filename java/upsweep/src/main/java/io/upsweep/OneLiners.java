@@ -10,13 +10,8 @@ import java.util.function.LongConsumer;
 
 /** What {@link Upsweep}'s overloads do, once for all element types. */
 final class OneLiners {
-  /** Beyond this, even keys that need only be read are worth sharing among threads. */
-  private static final int MAX_SHORT_SORT_BYTES = 1 << 20;
-
   /** One block of the natives' scan. */
   private static final int MAX_SHORT_SCAN = 1 << 14;
-
-  private static final int MAX_PLAIN_RUN = 640;
 
   private OneLiners() {}
 
@@ -24,21 +19,14 @@ final class OneLiners {
     checkRange(length("keys", keys), from, to);
     Type type = HeapArrays.typeOf(keys);
     int length = to - from;
-    Work unordered = Work.sorting(type);
-    Work ordered = Work.SORT_THAT_LOOKS_ORDERED;
-    boolean looksOrdered =
-        length >= Math.min(ordered.nativeFrom, unordered.nativeFrom)
-            && type != Type.BYTE
-            && PlainSort.looksOrdered(keys, from, to);
-    Work work = looksOrdered ? ordered : unordered;
-    if (looksOrdered && isShortAndAscends(keys, from, to)) {
-      return;
-    }
+    Work work = Work.sorting(type);
     if (PlainJava.takes(work, length)) {
       PlainSort.sort(keys, from, to);
-    } else if (!isShort(type, length)
-        || !NativePlans.tryShortSort(keys, from, length, sortOf(keys).typeCode())) {
-      sortNatively(work, sortOf(keys), HostArray.ofHeap(keys, from, to));
+    } else if (Preference.get() == Preference.CUDA || !ShortSort.trySort(keys, type, from, to)) {
+      sortNatively(
+          KeyProbes.lookEasy(keys, from, to) ? Work.EASY_SORT : work,
+          sortOf(keys),
+          HostArray.ofHeap(keys, from, to));
     }
   }
 
@@ -138,20 +126,6 @@ final class OneLiners {
       return "none: " + Log.whyNoGpu();
     }
     return gpu.toString();
-  }
-
-  /** Whether the natives may be able to sort it without a device or a plan. */
-  private static boolean isShort(Type type, int length) {
-    return (long) length * type.bytes() <= MAX_SHORT_SORT_BYTES
-        && type != Type.BYTE
-        && Preference.get() != Preference.CUDA;
-  }
-
-  /** Java is through a short run of integers before a native call has begun. */
-  private static boolean isShortAndAscends(Object keys, int from, int to) {
-    return to - from < MAX_PLAIN_RUN
-        && Preference.get() != Preference.CUDA
-        && PlainSort.areAscendingIntegers(keys, from, to);
   }
 
   static Sort sortOf(Object keys) {

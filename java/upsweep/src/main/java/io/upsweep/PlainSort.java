@@ -41,36 +41,6 @@ final class PlainSort {
     }
   }
 
-  /** Whether eight evenly spaced keys of a range that is not empty ascend or descend. */
-  static boolean looksOrdered(Object keys, int from, int to) {
-    int stride = (to - from - 1) / 7;
-    boolean rises = false;
-    boolean falls = false;
-    long before = rank(keys, from);
-    for (int probe = 1; probe <= 7 && !(rises && falls); probe++) {
-      long rank = rank(keys, from + probe * stride);
-      rises |= rank > before;
-      falls |= rank < before;
-      before = rank;
-    }
-    return !(rises && falls);
-  }
-
-  /** Whether a range that is not empty holds ints or longs that are sorted already. */
-  static boolean areAscendingIntegers(Object keys, int from, int to) {
-    int i = from + 1;
-    if (keys instanceof int[] ints) {
-      while (i < to && ints[i - 1] <= ints[i]) {
-        i++;
-      }
-    } else if (keys instanceof long[] longs) {
-      while (i < to && longs[i - 1] <= longs[i]) {
-        i++;
-      }
-    }
-    return i == to;
-  }
-
   /** {@code values} may be null. */
   static void sortPairs(Object keys, Object values, int from, int to) {
     int[] order = order(keys, from, to);

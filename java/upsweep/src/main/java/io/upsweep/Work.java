@@ -7,11 +7,12 @@ enum Work {
   // The length from which the natives win; roughly the nanoseconds per element that they then save;
   // and the lengths from which a GPU wins, beside few cores and beside many.
   BYTE_SORT(1 << 15, 1),
-  SHORT_SORT(96, 2, 1 << 16, 1 << 16),
-  KEY_SORT(96, 64, 1 << 15, 1 << 19),
-  WIDE_KEY_SORT(320, 64, 1 << 15, 1 << 19),
-  // If the keys are in order, the CPU need only read them.
-  SORT_THAT_LOOKS_ORDERED(200, 64, 1 << 22, 1 << 22),
+  SHORT_SORT(128, 2, 1 << 16, 1 << 16),
+  KEY_SORT(128, 64, 1 << 15, 1 << 19),
+  // From JDK 22 on, Arrays.sort has vector instructions too.
+  WIDE_KEY_SORT(Runtime.version().feature() < 22 ? 128 : 768, 64, 1 << 15, 1 << 19),
+  // If the keys are in order or have few values, the CPU need only read and write them.
+  EASY_SORT(0, 0, 1 << 22, 1 << 22),
   PAIR_SORT(24, 128, 1 << 16, 1 << 19),
   ARGSORT(2048, 64, 1 << 15, 1 << 15),
   WIDE_ARGSORT(48, 128, 1 << 15, 1 << 15),

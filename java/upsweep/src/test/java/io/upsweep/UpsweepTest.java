@@ -66,14 +66,22 @@ class UpsweepTest {
   @Test
   void sortsWhatOnlyLooksOrdered() throws Exception {
     for (Class<?> element : List.of(short.class, int.class, long.class, double.class)) {
-      for (int first : new int[] {0, 250, 498}) {
-        Object keys = numbers(element, 500, i -> i == first ? i + 1 : i == first + 1 ? first : i);
-        assertTrue(PlainSort.looksOrdered(keys, 0, 500));
+      for (int first : new int[] {0, 400, 798}) {
+        Object keys = numbers(element, 800, i -> i == first ? i + 1 : i == first + 1 ? first : i);
+        assertTrue(KeyProbes.lookEasy(keys, 0, 800));
         call("sort", keys);
-        assertSameBits(numbers(element, 500, i -> i), keys, element + " " + first);
+        assertSameBits(numbers(element, 800, i -> i), keys, element + " " + first);
       }
     }
-    assertFalse(PlainSort.looksOrdered(randomBits(long.class, 500), 0, 500));
+  }
+
+  @Test
+  void tellsFewValuesFromManyWithinTheRange() {
+    int[] keys = new SplittableRandom(1).ints(3000).toArray();
+    Arrays.setAll(keys, i -> i >= 1000 && i < 2000 ? keys[i] & 3 : keys[i]);
+    assertTrue(KeyProbes.lookEasy(keys, 1000, 2000));
+    assertFalse(KeyProbes.lookEasy(keys, 0, 1000));
+    assertFalse(KeyProbes.lookEasy(keys, 2000, 3000));
   }
 
   @Test
@@ -158,7 +166,8 @@ class UpsweepTest {
     for (Class<?> element : KEYS) {
       for (int length :
           new int[] {
-            95, 96, 199, 200, 600, 2048, 2049, 4096, 4097, 8192, 8193, 32_768, 32_769, 65_537
+            127, 128, 768, 899, 900, 1535, 1536, 2049, 4096, 4097, 8193, 15_360, 15_361, 30_721,
+            65_537
           }) {
         for (int period : new int[] {length, length / 3, 7}) {
           for (int sign : new int[] {1, -1}) {

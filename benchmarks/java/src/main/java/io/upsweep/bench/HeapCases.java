@@ -5,6 +5,7 @@ import io.upsweep.Upsweep;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -117,6 +118,18 @@ final class HeapCases {
       for (Input input : List.of(Input.UNIFORM, Input.NEARLY_SORTED)) {
         String label = "heap sort " + calls.type().label() + " " + input.label();
         all.add("floor", label, n -> calls.sortBesideJdk(), input, 512, 128, 10);
+      }
+    }
+    return all.cases;
+  }
+
+  /** Inputs for which the JDK has short cuts, which are quickest for integers. */
+  static List<Case> patterned() {
+    HeapCases all = new HeapCases();
+    for (Calls<?> calls : TYPES.subList(0, 2)) {
+      for (Input input : EnumSet.range(Input.ROTATED, Input.MOSTLY_ZERO)) {
+        String label = "heap sort " + calls.type().label() + " " + input.label();
+        all.add("floor", label, n -> calls.sortBesideJdk(), input, 2000, 25_000, 600_000);
       }
     }
     return all.cases;

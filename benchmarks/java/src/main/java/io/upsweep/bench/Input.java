@@ -2,7 +2,7 @@ package io.upsweep.bench;
 
 import java.util.Locale;
 
-/** The distributions of the C++ benchmarks; harness/arrays.hpp describes them. */
+/** Distributions of elements. harness/arrays.hpp describes those that the C++ benchmarks have. */
 enum Input {
   UNIFORM,
   NORMAL,
@@ -14,6 +14,16 @@ enum Input {
   REVERSED,
   NEARLY_SORTED,
   EQUAL,
+  /** Sorted, but starting a third of the way in. */
+  ROTATED,
+  /** Ascends to the middle, and then descends. */
+  ORGAN_PIPE,
+  /** The same ascending run, 16 times. */
+  SAWTOOTH,
+  /** Four random keys. */
+  FOUR_VALUES,
+  /** One key in 20 is random. */
+  MOSTLY_ZERO,
   /** -1, 0 and 1, whose float sums are exact in any order. */
   SMALL;
 
@@ -53,6 +63,11 @@ enum Input {
       case NEARLY_SORTED ->
           ascending(type, unit < 0.01 ? Math.floorMod(mix(random), length) : i, length);
       case EQUAL -> mix(1);
+      case ROTATED -> ascending(type, (i + length / 3) % length, length);
+      case ORGAN_PIPE -> ascending(type, Math.min(i, length - 1 - i), length);
+      case SAWTOOTH -> ascending(type, i % (length / 16 + 1), length);
+      case FOUR_VALUES -> mix(random & 3);
+      case MOSTLY_ZERO -> unit < 0.05 ? mix(random) : 0;
       case SMALL -> type.bitsOf(Math.floorMod(random, 3) - 1);
     };
   }

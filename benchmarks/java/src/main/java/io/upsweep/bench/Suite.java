@@ -23,7 +23,7 @@ enum Suite {
       AgentCases::onCpu,
       HeapCases::tiny,
       () -> ServiceCases.all("cpu")),
-  AUTO("auto", HeapCases::byDefault, () -> ServiceCases.all("auto")),
+  AUTO("auto", HeapCases::byDefault, HeapCases::patterned, () -> ServiceCases.all("auto")),
   GPU(
       "cuda",
       HeapCases::onGpu,
