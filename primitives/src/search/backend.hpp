@@ -7,7 +7,7 @@
 
 #include "runtime/backend.hpp"
 #include "runtime/dispatch.hpp"
-#include "search/index_writer.hpp"
+#include "runtime/index_writer.hpp"
 #include "sort/key_order.hpp"
 
 namespace upsweep::detail {

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "runtime/backend.hpp"
-#include "search/index_writer.hpp"
+#include "runtime/index_writer.hpp"
 #include "sort/key_order.hpp"
 
 namespace upsweep::detail {

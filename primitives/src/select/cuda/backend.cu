@@ -39,8 +39,7 @@ class CudaSelect final : public SelectBackend {
                                .k = k_,
                                .order = order_,
                                .top_keys = top_keys.as<Key>(),
-                               .indices = indices.data,
-                               .wide_indices = size_of(indices.type) == 8};
+                               .indices = IndexWriter(indices)};
     if (keys.length <= kMaxDirectLength) {
       launch(queue_, select_directly<Key>,
              {.blocks = ceil_div(keys.length, kRankedTogether), .threads = kThreads}, problem);

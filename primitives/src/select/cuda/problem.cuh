@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "runtime/cuda/launch.cuh"
+#include "runtime/index_writer.hpp"
 #include "sort/key_order.hpp"
 
 namespace upsweep::detail::selection {
@@ -59,8 +60,7 @@ struct Problem {
   std::size_t k;
   KeyOrder<Key> order;
   Key* top_keys;
-  void* indices;
-  bool wide_indices;
+  IndexWriter indices;
 
   __device__ Entry<Key> entry(std::size_t i) const { return {i, order.encode(__ldg(keys + i))}; }
 
@@ -68,11 +68,7 @@ struct Problem {
   __device__ void store(std::size_t place, const Entry<Key>& entry) const {
     if (place >= k) return;
     top_keys[place] = order.decode(static_cast<Key>(entry.code));
-    if (wide_indices) {
-      static_cast<std::uint64_t*>(indices)[place] = entry.index;
-    } else {
-      static_cast<std::uint32_t*>(indices)[place] = static_cast<std::uint32_t>(entry.index);
-    }
+    indices.set(place, entry.index);
   }
 };
 
