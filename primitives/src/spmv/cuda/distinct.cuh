@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cuda/std/optional>
 #include <optional>
 #include <vector>
 
@@ -37,17 +38,31 @@ struct KeySet {
   }
 };
 
-template <class Visit>
-__global__ void distinct_kernel(std::size_t length, Visit visit, int limit, KeySet* all) {
+using MaybeKey = cuda::std::optional<std::uint64_t>;
+
+template <class KeyAt>
+__global__ void distinct_kernel(std::size_t length, KeyAt key_at, int limit, KeySet* all) {
   __shared__ KeySet own;
   for (unsigned i = threadIdx.x; i < KeySet::kSlots; i += kLoopThreads)
     own.slots[i] = KeySet::kFree;
   if (threadIdx.x == 0) own.highest_rank = own.overflow = -1;
   __syncthreads();
   const std::size_t stride = std::size_t{gridDim.x} * kLoopThreads;
+  // Reading the set is volatile, so the compiler would not start one key's loads before the last's.
+  constexpr unsigned kInFlight = 4;
+  MaybeKey latest;
   for (std::size_t i = (blockIdx.x * kLoopThreads) + threadIdx.x; i < length && !own.overflowed();
-       i += stride) {
-    visit(i, own, limit);
+       i += kInFlight * stride) {
+    MaybeKey keys[kInFlight];
+#pragma unroll
+    for (unsigned k = 0; k < kInFlight; ++k)
+      keys[k] = key_at(std::min(i + (k * stride), length - 1));
+#pragma unroll
+    for (const MaybeKey& key : keys) {
+      if (!key || key == latest) continue;
+      own.add(*key, limit);
+      latest = key;
+    }
   }
   __syncthreads();
   if (own.overflowed()) {
@@ -59,14 +74,14 @@ __global__ void distinct_kernel(std::size_t length, Visit visit, int limit, KeyS
   }
 }
 
-/// Calls `visit(i, set, limit)` for indices below `length`, which adds keys to the set. Returns
-/// them in ascending order, or nothing if there are more than `limit`, which is at most 256.
-template <class Visit>
+/// The keys that `key_at(i)` gives for indices below `length`, in ascending order, or nothing if
+/// there are more than `limit`, which is at most 256.
+template <class KeyAt>
 std::optional<std::vector<std::uint64_t>> distinct_keys(Queue& queue, std::size_t length, int limit,
-                                                        Visit visit) {
+                                                        KeyAt key_at) {
   Array array(queue, Type::u8, sizeof(KeySet));
   queue.fill(array.span().data, 0xff, sizeof(KeySet));
-  launch(as_cuda(queue), distinct_kernel<Visit>, loop_shape(queue, length), length, visit, limit,
+  launch(as_cuda(queue), distinct_kernel<KeyAt>, loop_shape(queue, length), length, key_at, limit,
          static_cast<KeySet*>(array.span().data));
   const KeySet set = fetch<KeySet>(queue, array).front();
   if (set.overflowed()) return std::nullopt;

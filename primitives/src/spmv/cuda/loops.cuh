@@ -16,12 +16,14 @@ namespace upsweep::detail {
 
 inline constexpr unsigned kLoopThreads = 256;
 
-/// Sums each group of `lanes` adjacent lanes, a power of two, in a fixed order.
+/// Sums each group of adjacent lanes in a fixed order. `lanes` is the size of the caller's group: a
+/// power of two, at a multiple of which the group starts. The whole warp must call.
 template <class T>
 __device__ T sum_groups(T sum, unsigned lanes) {
 #pragma unroll 1
-  for (unsigned distance = 1; distance < lanes; distance *= 2) {
-    sum += __shfl_xor_sync(kFullWarp, sum, distance);
+  for (unsigned distance = 1; __any_sync(kFullWarp, distance < lanes); distance *= 2) {
+    const T other = __shfl_xor_sync(kFullWarp, sum, distance);
+    if (distance < lanes) sum += other;
   }
   return sum;
 }

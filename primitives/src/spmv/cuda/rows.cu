@@ -82,22 +82,15 @@ __global__ void __launch_bounds__(kMostThreads)
     }
   }
 
-  const auto add_up = [&](unsigned lanes) {
-#pragma unroll 1
-    for (unsigned distance = 1; __any_sync(kFullWarp, distance < lanes); distance *= 2) {
-      const T other = __shfl_xor_sync(kFullWarp, sum, distance);
-      if (distance < lanes) sum += other;
-    }
-  };
   const unsigned team = 1U << part.shift();
-  add_up(min(team, kWarpSize));
+  sum = sum_groups(sum, min(team, kWarpSize));
   if (blockIdx.x < format.meeting_blocks) {
     __shared__ T of_warp[kMostThreads / kWarpSize];
     if (lane_id() == 0) of_warp[warp_id()] = sum;
     __syncthreads();
     const unsigned warps = team / kWarpSize;
     if (lane_id() < warps) sum = of_warp[warp_id() ^ lane_id()];
-    add_up(warps);
+    sum = sum_groups(sum, warps);
   }
   if (part.leads()) operands.store(part.row(), sum);
 }

@@ -9,13 +9,12 @@ namespace {
 
 bool all_are_floats(Queue& queue, ConstSpan values) {
   const auto* numbers = values.as<double>();
-  const auto visit = [=] __device__(std::size_t i, KeySet& set, int limit) {
+  const auto misfit = [=] __device__(std::size_t i) {
     const double back = static_cast<float>(numbers[i]);
-    if (__double_as_longlong(back) != __double_as_longlong(numbers[i])) {
-      set.add(KeySet::kFree, limit);
-    }
+    const bool fits = __double_as_longlong(back) == __double_as_longlong(numbers[i]);
+    return fits ? MaybeKey() : MaybeKey(std::uint64_t{KeySet::kFree});
   };
-  return distinct_keys(queue, values.length, 1, visit).has_value();
+  return distinct_keys(queue, values.length, 1, misfit).has_value();
 }
 
 unsigned stored_bytes(ValueCoding coding, Type type) {
@@ -33,10 +32,10 @@ __device__ std::size_t slot_at(const ValueSlots& slots, std::size_t place) {
 
 ValueChoice ValueChoice::of(Queue& queue, ConstSpan values, int most_words) {
   const unsigned bytes = size_of(values.type);
-  const auto visit = [=] __device__(std::size_t i, KeySet& set, int limit) {
-    set.add(ValueSlots::read(values.data, i, bytes), limit);
+  const auto word_at = [=] __device__(std::size_t i) {
+    return MaybeKey(ValueSlots::read(values.data, i, bytes));
   };
-  if (auto words = distinct_keys(queue, values.length, most_words, visit)) {
+  if (auto words = distinct_keys(queue, values.length, most_words, word_at)) {
     return {words->size() > 1 ? ValueCoding::coded : ValueCoding::constant, std::move(*words)};
   }
   const bool narrow = values.type == Type::f64 && all_are_floats(queue, values);

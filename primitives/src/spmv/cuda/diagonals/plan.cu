@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <optional>
 #include <vector>
 
@@ -25,12 +26,15 @@ std::optional<std::vector<std::uint64_t>> find_shifts(Queue& queue, const Csr& m
   const std::uint64_t* offsets = matrix.offsets;
   const std::uint32_t* columns = matrix.column_indices;
   const std::size_t period = period_of(matrix);
-  const auto visit = [=] __device__(std::size_t row, KeySet& set, int limit) {
-    for (std::uint64_t i = offsets[row]; i < offsets[row + 1]; ++i) {
-      set.add(columns[i] - row + (columns[i] < row ? period : 0), limit);
-    }
+  // Adjacent threads read adjacent entries, and each has the same place in all of its rows.
+  const unsigned place_bits = std::bit_width(matrix.longest_row - 1);
+  const auto shift_at = [=] __device__(std::size_t i) {
+    const std::size_t row = i >> place_bits;
+    const std::uint64_t entry = offsets[row] + (i - (row << place_bits));
+    if (entry >= offsets[row + 1]) return MaybeKey();
+    return MaybeKey(columns[entry] - row + (columns[entry] < row ? period : 0));
   };
-  return distinct_keys(queue, matrix.rows, static_cast<int>(most), visit);
+  return distinct_keys(queue, matrix.rows << place_bits, static_cast<int>(most), shift_at);
 }
 
 /// A bit for each diagonal that has an entry in the row.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -76,6 +77,13 @@ class Chooser {
            blocks_.dictionary_bytes + kBankRowBytes;
   }
 
+  /// Surveys the matrix once for each length of panel.
+  std::size_t own_window_bytes(unsigned panel_tiles) {
+    const auto [known, is_new] = own_window_bytes_.try_emplace(panel_tiles);
+    if (is_new) known->second = Windows::own_bytes(queue_, matrix_, panel_tiles);
+    return known->second;
+  }
+
   bool try_own_windows() {
     if (matrix_.entries == 0) return false;
     Option best{};
@@ -84,7 +92,7 @@ class Chooser {
     std::size_t best_warps = std::min(resident_warps_ / 2, std::size_t{15});
     for (const Option wanted : options_) {
       const Option option = fitted(wanted);
-      const std::size_t needed = Windows::own_bytes(queue_, matrix_, option.panel_tiles);
+      const std::size_t needed = own_window_bytes(option.panel_tiles);
       const std::size_t most = std::size_t{option.warps} * kWarpGranules * kGranuleBytes;
       // A window saves nothing if it has nearly as many elements as the panel reads.
       const std::size_t read =
@@ -141,6 +149,7 @@ class Chooser {
   std::size_t resident_warps_;
   bool coded_;
   std::vector<Option> options_;
+  std::map<unsigned, std::size_t> own_window_bytes_;
   Blocks blocks_;
 };
 

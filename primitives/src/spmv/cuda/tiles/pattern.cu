@@ -235,19 +235,24 @@ Census take_census(Queue& queue, const Format& format) {
   });
 }
 
+/// A number whose sum is the greatest of its terms.
+struct Most {
+  unsigned value = 0;
+
+  __host__ __device__ Most operator+(Most other) const { return {std::max(value, other.value)}; }
+};
+
 /// The most rows that end in one tile.
 unsigned most_rows(Queue& queue, const Format& format) {
   const auto* ends = reinterpret_cast<const std::uint64_t*>(format.row_ends);
-  return CudaLoops::sum(queue, format.count,
-                        [=] __host__ __device__(std::size_t index) {
-                          constexpr std::size_t kWords = kTileEntries / 64;
-                          Census census;
-                          for (std::size_t i = 0; i < kWords; ++i) {
-                            census.most_rows += cuda::std::popcount(ends[(index * kWords) + i]);
-                          }
-                          return census;
-                        })
-      .most_rows;
+  const auto rows_in = [=] __host__ __device__(std::size_t index) {
+    constexpr std::size_t kWords = kTileEntries / 64;
+    unsigned rows = 0;
+    for (std::size_t i = 0; i < kWords; ++i)
+      rows += cuda::std::popcount(ends[(index * kWords) + i]);
+    return Most{rows};
+  };
+  return CudaLoops::sum(queue, format.count, rows_in).value;
 }
 
 Shape warp_for_each_tile(Queue& queue, const Format& format) {

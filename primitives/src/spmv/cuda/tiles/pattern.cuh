@@ -11,17 +11,15 @@
 
 namespace upsweep::detail::tiles {
 
-/// What the tiles of a matrix have in sum, or at most.
+/// What the tiles of a matrix have in sum.
 struct Census {
   std::uint64_t sectors = 0;
-  unsigned most_rows = 0;
   unsigned with_runs = 0;
   /// That they write.
   unsigned rows = 0;
 
   __host__ __device__ Census operator+(const Census& other) const {
-    return {sectors + other.sectors, std::max(most_rows, other.most_rows),
-            with_runs + other.with_runs, rows + other.rows};
+    return {sectors + other.sectors, with_runs + other.with_runs, rows + other.rows};
   }
 };
 
