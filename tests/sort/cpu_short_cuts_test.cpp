@@ -197,6 +197,20 @@ TEST_F(CpuSort, HeavyKeysThatLeaveTooManyOthersStayInTheirRoom) {
   EXPECT_EQ(keys, before);
 }
 
+TEST_F(CpuSort, MoreHeavyKeysThanTheCallerWantsAreLeftToIt) {
+  const auto codec = detail::KeyCodec<std::uint16_t>::of({Type::u16, 0, false, 16});
+  std::vector<std::uint16_t> keys(1000);
+  for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = i % 5;
+  const HostView view(keys);
+  const detail::Columns all{&view, nullptr, 0, keys.size()};
+  std::vector<std::uint16_t> room(keys.size());
+  for (const std::size_t most : {4, 5}) {
+    EXPECT_EQ(detail::HeavyKeys(codec, all, most).try_sort(all, room, [](const auto&) {}),
+              most == 5);
+    EXPECT_EQ(std::ranges::is_sorted(keys), most == 5);
+  }
+}
+
 TEST_F(CpuSort, ShortSortAgreesWithTheStandardOne) {
   on_every_instruction_set(90, [](std::size_t turn, std::mt19937_64& random) {
     const Type type = std::array{Type::u16, Type::u32, Type::u64}[turn % 3];

@@ -72,6 +72,8 @@ class CountingSort final : public CpuSorter {
   static constexpr std::size_t kPieceLength = 256 * kKiB / sizeof(Key);
   /// Of a segment that one thread sorts.
   static constexpr std::size_t kLongestLeaf = 64 * kKiB;
+  /// Comparing each key with more takes longer than adding to its counter.
+  static constexpr std::size_t kMostHeavyKeys = 16;
   static constexpr std::size_t kMostBesideHeavyKeys = 512 * kKiB;
 
   /// Each thread has counters of its own, and at least as many bytes of keys to count.
@@ -92,7 +94,9 @@ class CountingSort final : public CpuSorter {
     if (finish_if_presorted(codec_, source, target)) return;
     if constexpr (sizeof(Key) > 1) {
       const auto sort_others = [&](const Columns& others) { sort_all(others, others); };
-      if (HeavyKeys<Key>(codec_, source).try_sort(target, room_, sort_others)) return;
+      const std::size_t most =
+          source.length <= kShortLength ? HeavyKeys<Key>::kMaxCount : kMostHeavyKeys;
+      if (HeavyKeys<Key>(codec_, source, most).try_sort(target, room_, sort_others)) return;
     }
     sort_all(source, target);
   }

@@ -118,7 +118,7 @@ bool HeavyKeys<Key>::find(std::size_t room) {
     const std::size_t covered = HWY_DYNAMIC_DISPATCH_T(table)({sample, kSampleLength}, heavy);
     size_ = heavy.size();
     // Each heavy key costs a comparison with every key.
-    return covered >= std::max(must_cover, (kSampleLength / 8) + (3 * size_));
+    return size_ <= most_ && covered >= std::max(must_cover, (kSampleLength / 8) + (3 * size_));
   };
   const ColumnWindow window(source_, Access::read);
   const Key* keys = window.keys<Key>();

@@ -20,7 +20,9 @@ class HeavyKeys {
   /// Fewer keys are sorted in little more time than it takes to look for heavy ones.
   static constexpr std::size_t kLeastLength = 512;
 
-  HeavyKeys(const KeyCodec<Key>& codec, const Columns& source) : codec_(codec), source_(source) {}
+  /// With more than `most` heavy keys, the caller's own sort is quicker.
+  HeavyKeys(const KeyCodec<Key>& codec, const Columns& source, std::size_t most = kMaxCount)
+      : codec_(codec), source_(source), most_(most) {}
 
   /// Copies the other keys to the start of `room`, calls `sort_in_place` with their Columns, and
   /// writes all to `target`. Returns false if they are too many, usually having read little.
@@ -46,6 +48,7 @@ class HeavyKeys {
 
   KeyCodec<Key> codec_;
   Columns source_;
+  std::size_t most_;
   /// In sorted order.
   std::array<Key, kMaxCount> keys_;
   std::array<std::size_t, kMaxCount> copies_;
