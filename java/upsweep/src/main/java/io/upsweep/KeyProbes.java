@@ -8,35 +8,45 @@ final class KeyProbes {
 
   /** Whether the keys seem to be in either order, or to have very few values. */
   static boolean lookEasy(Object keys, int from, int to) {
-    return to - from >= PROBES
-        && (areOrdered(keys, from, to) || repeats(keys, from, to, PROBES) >= PROBES / 2);
+    if (to - from < PROBES) {
+      return false;
+    }
+    long[] ranks = probe(keys, from, (to - from - 1) / (PROBES - 1), PROBES);
+    return areOrdered(ranks) || repeats(ranks) >= PROBES / 2;
   }
 
   /** How many of so many probes equal an earlier one. */
   static int repeats(Object keys, int from, int to, int probes) {
-    int stride = (to - from) / probes;
+    return repeats(probe(keys, from, (to - from) / probes, probes));
+  }
+
+  private static int repeats(long[] ranks) {
     int repeats = 0;
-    for (int probe = 1; probe < probes; probe++) {
-      long rank = PlainSort.rank(keys, from + probe * stride);
+    for (int i = 1; i < ranks.length; i++) {
       boolean isRepeat = false;
-      for (int earlier = 0; earlier < probe; earlier++) {
-        isRepeat |= rank == PlainSort.rank(keys, from + earlier * stride);
+      for (int earlier = 0; earlier < i; earlier++) {
+        isRepeat |= ranks[i] == ranks[earlier];
       }
       repeats += isRepeat ? 1 : 0;
     }
     return repeats;
   }
 
-  private static boolean areOrdered(Object keys, int from, int to) {
-    int stride = (to - from - 1) / (PROBES - 1);
+  private static boolean areOrdered(long[] ranks) {
     boolean rises = false;
     boolean falls = false;
-    for (int probe = 1; probe < PROBES; probe++) {
-      long before = PlainSort.rank(keys, from + (probe - 1) * stride);
-      long rank = PlainSort.rank(keys, from + probe * stride);
-      rises |= rank > before;
-      falls |= rank < before;
+    for (int i = 1; i < ranks.length; i++) {
+      rises |= ranks[i] > ranks[i - 1];
+      falls |= ranks[i] < ranks[i - 1];
     }
     return !(rises && falls);
+  }
+
+  private static long[] probe(Object keys, int from, int stride, int probes) {
+    long[] ranks = new long[probes];
+    for (int i = 0; i < probes; i++) {
+      ranks[i] = PlainSort.rank(keys, from + i * stride);
+    }
+    return ranks;
   }
 }

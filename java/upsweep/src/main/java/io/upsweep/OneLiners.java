@@ -18,15 +18,10 @@ final class OneLiners {
   static void sort(Object keys, int from, int to) {
     checkRange(length("keys", keys), from, to);
     Type type = HeapArrays.typeOf(keys);
-    int length = to - from;
-    Work work = Work.sorting(type);
-    if (PlainJava.takes(work, length)) {
+    if (PlainJava.takes(Work.sorting(type), to - from)) {
       PlainSort.sort(keys, from, to);
     } else if (Preference.get() == Preference.CUDA || !ShortSort.trySort(keys, type, from, to)) {
-      sortNatively(
-          KeyProbes.lookEasy(keys, from, to) ? Work.EASY_SORT : work,
-          sortOf(keys),
-          HostArray.ofHeap(keys, from, to));
+      sortNatively(Work.sorting(keys, from, to), sortOf(keys), HostArray.ofHeap(keys, from, to));
     }
   }
 
@@ -43,7 +38,7 @@ final class OneLiners {
     }
     int length = to - from;
     Type valueType = HeapArrays.typeOf(values);
-    if (PlainJava.takes(Work.PAIR_SORT, length)) {
+    if (PlainJava.takes(Work.sortingPairs(HeapArrays.typeOf(keys)), length)) {
       PlainSort.sortPairs(keys, values, from, to);
     } else if (valueType != null && valueType.bytes() >= Integer.BYTES) {
       sortNatively(
@@ -143,7 +138,7 @@ final class OneLiners {
 
   private static void sortNatively(Sort sort, HostArray keys, HostArray values) {
     runNatively(
-        Work.PAIR_SORT,
+        Work.sortingPairs(keys.type()),
         keys.length(),
         sort.withValues(values.type()),
         plan ->

@@ -13,14 +13,14 @@ enum Work {
   WIDE_KEY_SORT(Runtime.version().feature() < 22 ? 128 : 768, 64, 1 << 15, 1 << 19),
   // If the keys are in order or have few values, the CPU need only read and write them.
   EASY_SORT(0, 0, 1 << 22, 1 << 22),
-  PAIR_SORT(24, 128, 1 << 16, 1 << 19),
+  PAIR_SORT(160, 128, 1 << 16, 1 << 19),
+  WIDE_PAIR_SORT(48, 128, 1 << 16, 1 << 19),
   ARGSORT(2048, 64, 1 << 15, 1 << 15),
   WIDE_ARGSORT(48, 128, 1 << 15, 1 << 15),
   // The CPU has read the elements before a GPU could receive them.
   TOP_K(200, 1),
   INTEGER_SUM(1200, 1),
-  INTEGER_SCAN(400, 1),
-  FLOAT_MIN_OR_MAX(2048, 1),
+  OTHER_EXACT_SCAN(400, 1),
   // Their bits depend on the way, so the way depends on nothing but the length.
   FLOAT_SUM_OR_PRODUCT(256, 1);
 
@@ -50,15 +50,25 @@ enum Work {
     return keys.bytes() == Integer.BYTES ? KEY_SORT : WIDE_KEY_SORT;
   }
 
+  /** For a range of a heap array, whose keys can be probed. Bytes are always just counted. */
+  static Work sorting(Object keys, int from, int to) {
+    Work work = sorting(HeapArrays.typeOf(keys));
+    return work != BYTE_SORT && KeyProbes.lookEasy(keys, from, to) ? EASY_SORT : work;
+  }
+
+  static Work sortingPairs(Type keys) {
+    return keys.bytes() <= Integer.BYTES ? PAIR_SORT : WIDE_PAIR_SORT;
+  }
+
   static Work argsorting(Type keys) {
     return keys.bytes() <= Integer.BYTES ? ARGSORT : WIDE_ARGSORT;
   }
 
   static Work scanning(Type type, Op op) {
     if (!type.isFloat()) {
-      return op == Op.SUM ? INTEGER_SUM : INTEGER_SCAN;
+      return op == Op.SUM ? INTEGER_SUM : OTHER_EXACT_SCAN;
     }
-    return op == Op.MIN || op == Op.MAX ? FLOAT_MIN_OR_MAX : FLOAT_SUM_OR_PRODUCT;
+    return op == Op.MIN || op == Op.MAX ? OTHER_EXACT_SCAN : FLOAT_SUM_OR_PRODUCT;
   }
 
   boolean rounds() {

@@ -44,7 +44,7 @@ class DispatcherTest {
     await(() -> dispatcher.gpu.poll() != null);
     dispatcher.run(Work.KEY_SORT, LARGE, this::record);
     dispatcher.run(Work.KEY_SORT, 1000, this::record);
-    dispatcher.run(Work.INTEGER_SCAN, LARGE, this::record);
+    dispatcher.run(Work.OTHER_EXACT_SCAN, LARGE, this::record);
     assertEquals(List.of("cpu", "gpu", "cpu", "cpu"), places);
   }
 
@@ -56,6 +56,13 @@ class DispatcherTest {
       dispatcher.run(Work.ARGSORT, 1 << 21, this::record);
     }
     assertTrue(dispatcher.gpu.isWanted());
+  }
+
+  @Test
+  void easyKeysNeverSuitTheGpuSooner() {
+    int length = 1 << 22;
+    assertFalse(Work.sorting(new byte[length], 0, length).suitsGpu(length, Preference.AUTO, 2));
+    assertFalse(Work.sorting(new int[1 << 20], 0, 1 << 20).suitsGpu(1 << 20, Preference.AUTO, 2));
   }
 
   @Test
@@ -95,7 +102,7 @@ class DispatcherTest {
   void theSettingCudaNeverFallsBack() {
     Dispatcher dispatcher = started(Preference.CUDA);
     Consumer<Device> job = failingOnGpu(new OutOfMemoryException("full"));
-    assertThrows(OutOfMemoryException.class, () -> dispatcher.run(Work.INTEGER_SCAN, 1, job));
+    assertThrows(OutOfMemoryException.class, () -> dispatcher.run(Work.OTHER_EXACT_SCAN, 1, job));
     dispatcher.run(Work.FLOAT_SUM_OR_PRODUCT, LARGE, this::record);
     assertEquals(List.of("gpu", "cpu"), places);
   }

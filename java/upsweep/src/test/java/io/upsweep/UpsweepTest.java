@@ -76,6 +76,21 @@ class UpsweepTest {
   }
 
   @Test
+  void sortsRepeatingKeysAroundEveryThreshold() throws Exception {
+    for (Class<?> element : KEYS) {
+      for (int length : new int[] {639, 640, 800}) {
+        for (int period : new int[] {2, 97}) {
+          Object keys = numbers(element, length, i -> i % period == 1 ? 5 - i % 7 : 3);
+          Object expected =
+              Oracle.permuted(keys, Oracle.order(length, 0, length, Oracle.ascending(keys)));
+          call("sort", keys);
+          assertSameBits(expected, keys, element + " " + length + " " + period);
+        }
+      }
+    }
+  }
+
+  @Test
   void tellsFewValuesFromManyWithinTheRange() {
     int[] keys = new SplittableRandom(1).ints(3000).toArray();
     Arrays.setAll(keys, i -> i >= 1000 && i < 2000 ? keys[i] & 3 : keys[i]);
@@ -97,7 +112,8 @@ class UpsweepTest {
   @Test
   void movesValuesOfEveryTypeStably() throws Exception {
     for (Class<?> element : KEYS) {
-      for (int length : lengthsAround(Work.PAIR_SORT)) {
+      Work work = Work.sortingPairs(HeapArrays.typeOf(Array.newInstance(element, 0)));
+      for (int length : lengthsAround(work)) {
         Object keys = randomBits(element, length + 5);
         int[] order = Oracle.order(length + 5, 3, length + 3, Oracle.ascending(keys));
         for (Class<?> valueElement : KEYS) {
