@@ -91,7 +91,7 @@ bool select(KeyOrder<Key> order, std::span<const Key> keys, std::span<std::uint3
   Cutoff<Key> cutoff{.code = find_floor(order, keys, k), .index = kAnyIndex};
   std::array<Marks, kMaxKeys / kKeysPerWord> words;
   std::size_t count = cutoff.mark(order, keys, 0, words.data());
-  if (count > 4 * k) {
+  if (count > (2 * k) + 16) {
     // A key that only ties with the floor is not wanted after k others that reach it.
     for_marks(words.data(), k, [&](std::size_t, std::size_t index) { cutoff.index = index; });
     count = cutoff.mark(order, keys, 0, words.data());

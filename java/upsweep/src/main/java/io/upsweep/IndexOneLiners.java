@@ -12,6 +12,9 @@ final class IndexOneLiners {
   /** Selecting a larger share of the keys than one in this many is mostly a sort. */
   private static final int SORT_LIKE_SHARE = 8;
 
+  /** The natives refuse a greater k without a plan. */
+  private static final int MAX_SHORT_K = 256;
+
   private IndexOneLiners() {}
 
   static int[] argsort(Object keys) {
@@ -41,9 +44,8 @@ final class IndexOneLiners {
     if (PlainJava.takes(Work.TOP_K, (int) Math.min(effort, Integer.MAX_VALUE))) {
       return PlainTopK.largest(keys, k);
     }
-    int[] indices = new int[k];
-    if (Preference.get() != Preference.CUDA
-        && NativePlans.tryShortTopK(keys, length, OneLiners.sortOf(keys).typeCode(), indices, k)) {
+    int[] indices = Preference.get() == Preference.CUDA ? null : tryShortTopK(keys, length, k);
+    if (indices != null) {
       return indices;
     }
     TopK topK = TopK.of(HeapArrays.typeOf(keys), k);
@@ -52,7 +54,19 @@ final class IndexOneLiners {
         keys instanceof char[] ? topK.unsigned() : topK,
         NativePlans::topKHeap,
         keys,
-        indices);
+        new int[k]);
+  }
+
+  /** Selects without a device or a plan, or else returns null. */
+  private static int[] tryShortTopK(Object keys, int length, int k) {
+    int[] indices = PlainTopK.largestIfEasy(keys, k);
+    if (indices != null || k > MAX_SHORT_K) {
+      return indices;
+    }
+    indices = new int[k];
+    return NativePlans.tryShortTopK(keys, length, OneLiners.sortOf(keys).typeCode(), indices, k)
+        ? indices
+        : null;
   }
 
   private static int[] natively(

@@ -3,6 +3,7 @@ package io.upsweep;
 /** What a few evenly spaced keys suggest of a range. Only the time of a sort depends on it. */
 final class KeyProbes {
   private static final int PROBES = 16;
+  private static final int FEW_PROBES = 4;
 
   private KeyProbes() {}
 
@@ -15,11 +16,18 @@ final class KeyProbes {
     return areOrdered(ranks) || repeats(ranks) >= PROBES / 2;
   }
 
-  /** How many of so many probes equal an earlier one. */
-  static int repeats(Object keys, int from, int to, int probes) {
-    return repeats(probe(keys, from, (to - from) / probes, probes));
+  /** Whether any two of four probes are equal. */
+  static boolean repeat(Object keys, int from, int to) {
+    return repeats(probe(keys, from, (to - from) / FEW_PROBES, FEW_PROBES)) > 0;
   }
 
+  /** Whether any two of four probes are equal, or each is below the one before. */
+  static boolean repeatOrDescend(Object keys, int length) {
+    long[] ranks = probe(keys, 0, length / FEW_PROBES, FEW_PROBES);
+    return repeats(ranks) > 0 || (areOrdered(ranks) && ranks[0] > ranks[1]);
+  }
+
+  /** How many equal an earlier one. */
   private static int repeats(long[] ranks) {
     int repeats = 0;
     for (int i = 1; i < ranks.length; i++) {

@@ -13,6 +13,9 @@ final class PlainTopK {
   /** Selecting one key in this many, moving the candidates takes longer than finding them. */
   private static final int DENSE_SHARE = 8;
 
+  private static final int LEAST_NATIVE_IF_EASY = 1200;
+  private static final int FEW_MOVES = 128;
+
   private PlainTopK() {}
 
   /** {@code k} is from 1 to the number of keys. */
@@ -23,17 +26,30 @@ final class PlainTopK {
     boolean packs =
         Array.getLength(keys) <= DENSE_SHARE * k
             && HeapArrays.typeOf(keys).bytes() <= Integer.BYTES;
-    return packs ? byPackedInsertion(keys, k) : byInsertion(keys, k);
+    return packs ? byPackedInsertion(keys, k) : byInsertion(keys, k, Long.MAX_VALUE);
+  }
+
+  /** The same if few keys change places, which is over before a native call; or else null. */
+  static int[] largestIfEasy(Object keys, int k) {
+    int length = Array.getLength(keys);
+    boolean seemsEasy =
+        length < LEAST_NATIVE_IF_EASY
+            && k <= MAX_INSERTION
+            && (k == 1 || KeyProbes.repeatOrDescend(keys, length));
+    return seemsEasy ? byInsertion(keys, k, FEW_MOVES) : null;
   }
 
   /** A rank of 32 bits and an index move as one long. Complemented indices break ties. */
   private static int[] byPackedInsertion(Object keys, int k) {
     int length = Array.getLength(keys);
     long[] best = new long[k];
-    for (int i = 0; i < length; i++) {
+    // Rising keys are taken from the end, or each would pass all the others.
+    boolean rises = PlainSort.rank(keys, length - 1) > PlainSort.rank(keys, 0);
+    for (int seen = 0; seen < length; seen++) {
+      int i = rises ? length - 1 - seen : seen;
       long entry = PlainSort.rank(keys, i) << Integer.SIZE | Integer.toUnsignedLong(~i);
-      if (i < k || entry > best[k - 1]) {
-        int place = Math.min(i, k - 1);
+      if (seen < k || entry > best[k - 1]) {
+        int place = Math.min(seen, k - 1);
         for (; place > 0 && best[place - 1] < entry; place--) {
           best[place] = best[place - 1];
         }
@@ -47,12 +63,17 @@ final class PlainTopK {
     return indices;
   }
 
-  private static int[] byInsertion(Object keys, int k) {
+  /** Returns null once the candidates have moved by more than so many places in all. */
+  private static int[] byInsertion(Object keys, int k, long mostMoves) {
     int length = Array.getLength(keys);
     long[] ranks = new long[k];
     int[] indices = new int[k];
+    long moves = 0;
     for (int i = 0; i < k; i++) {
-      insert(ranks, indices, i, PlainSort.rank(keys, i), i);
+      moves += insert(ranks, indices, i, PlainSort.rank(keys, i), i);
+      if (moves > mostMoves) {
+        return null;
+      }
     }
     // A later key needs a higher rank than this.
     long floor = ranks[k - 1];
@@ -60,7 +81,10 @@ final class PlainTopK {
       floor = raisedByLast(keys, k, floor);
     }
     for (int i = nextAbove(keys, k, floor); i < length; i = nextAbove(keys, i + 1, floor)) {
-      insert(ranks, indices, k - 1, PlainSort.rank(keys, i), i);
+      moves += insert(ranks, indices, k - 1, PlainSort.rank(keys, i), i);
+      if (moves > mostMoves) {
+        return null;
+      }
       floor = Math.max(floor, ranks[k - 1]);
     }
     return indices;
@@ -99,8 +123,8 @@ final class PlainTopK {
     return least > floor ? least - 1 : floor;
   }
 
-  /** Overwrites the place {@code last}, and keeps the entries in order. */
-  private static void insert(long[] ranks, int[] indices, int last, long rank, int index) {
+  /** Overwrites the place {@code last}, keeps the entries in order, and returns how many moved. */
+  private static int insert(long[] ranks, int[] indices, int last, long rank, int index) {
     int place = last;
     for (; place > 0 && ranks[place - 1] < rank; place--) {
       ranks[place] = ranks[place - 1];
@@ -108,6 +132,7 @@ final class PlainTopK {
     }
     ranks[place] = rank;
     indices[place] = index;
+    return last - place;
   }
 
   /** Gathers twice as many candidates as are wanted, and drops the worse half. */

@@ -22,7 +22,7 @@ final class ShortSort {
       if (areAscendingIntegers(keys, from, to)) {
         return true;
       }
-      if (KeyProbes.repeats(keys, from, to, 4) > 0) {
+      if (KeyProbes.repeat(keys, from, to)) {
         PlainSort.sort(keys, from, to);
         return true;
       }

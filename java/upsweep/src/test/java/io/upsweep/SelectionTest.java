@@ -129,12 +129,15 @@ class SelectionTest {
     Natives.require();
     for (Class<?> element : ELEMENTS) {
       Method topK = Upsweep.class.getMethod("topK", element.arrayType(), int.class);
-      for (int length : new int[] {20, 199, 257, 513, 16_384, 16_385}) {
+      for (int length : new int[] {20, 199, 257, 513, 1199, 1200, 16_384, 16_385}) {
         for (Object keys :
             List.of(
                 randomBits(element, length),
                 numbers(element, length, i -> 7),
                 numbers(element, length, i -> i / 3),
+                numbers(element, length, i -> -i),
+                // These look easy to plain Java, which must give up near the end.
+                numbers(element, length, i -> Math.max(0, i - length * 4 / 5)),
                 numbers(element, length, i -> i == length - 1 ? 9 : -i % 3),
                 // The best keys share a few columns, which leaves too many candidates.
                 numbers(element, length, i -> i % 8 == 0 ? i / 8 : -1))) {

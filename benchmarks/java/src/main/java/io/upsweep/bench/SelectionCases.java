@@ -14,7 +14,9 @@ final class SelectionCases {
     List<Case> cases = new ArrayList<>();
     addTopK(cases, 10, Input.UNIFORM, 5, 8, 10, 11, 14, 17, 24);
     addTopK(cases, 1000, Input.UNIFORM, 11, 17, 24);
-    addTopK(cases, 10, Input.SORTED, 8, 20);
+    addTopK(cases, 10, Input.SORTED, 5, 8, 20);
+    addTopK(cases, 10, Input.REVERSED, 7);
+    addTopK(cases, 10, Input.FOUR_VALUES, 7);
     add(
         cases,
         "argsort",
