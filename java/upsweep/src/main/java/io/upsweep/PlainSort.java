@@ -4,6 +4,9 @@ import java.util.Arrays;
 
 /** Sorts that need no natives, to the same bits. */
 final class PlainSort {
+  /** Whether this JDK's {@code Arrays.sort} can use vector instructions. */
+  static final boolean HAS_VECTORS = Runtime.version().feature() >= 22;
+
   // How many NaNs have a sign bit. Subtracting it wraps them round to follow the other NaNs.
   private static final int FLOAT_NANS = (1 << 23) - 1;
   private static final long DOUBLE_NANS = (1L << 52) - 1;

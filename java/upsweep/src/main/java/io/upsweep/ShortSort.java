@@ -7,8 +7,9 @@ final class ShortSort {
   /** Beyond this, even keys that need only be read are worth sharing among threads. */
   private static final int MAX_BYTES = 1 << 20;
 
-  /** Java is through fewer integers that ascend or repeat before a native call is under way. */
-  private static final int LEAST_NATIVE_IF_EASY = 640;
+  // Java is through fewer integers that ascend, or that repeat, before a native call is under way.
+  private static final int LEAST_NATIVE_ASCENDING = 640;
+  private static final int LEAST_NATIVE_REPEATING = PlainSort.HAS_VECTORS ? 1800 : 640;
 
   private ShortSort() {}
 
@@ -18,14 +19,12 @@ final class ShortSort {
     if ((long) length * type.bytes() > MAX_BYTES || type == Type.BYTE) {
       return false;
     }
-    if (length < LEAST_NATIVE_IF_EASY && !type.isFloat()) {
-      if (areAscendingIntegers(keys, from, to)) {
-        return true;
-      }
-      if (KeyProbes.repeat(keys, from, to)) {
-        PlainSort.sort(keys, from, to);
-        return true;
-      }
+    if (length < LEAST_NATIVE_ASCENDING && areAscendingIntegers(keys, from, to)) {
+      return true;
+    }
+    if (length < LEAST_NATIVE_REPEATING && !type.isFloat() && KeyProbes.repeat(keys, from, to)) {
+      PlainSort.sort(keys, from, to);
+      return true;
     }
     return NativePlans.tryShortSort(keys, from, length, OneLiners.sortOf(keys).typeCode());
   }

@@ -9,8 +9,7 @@ enum Work {
   BYTE_SORT(1 << 15, 1),
   SHORT_SORT(128, 2, 1 << 16, 1 << 16),
   KEY_SORT(128, 64, 1 << 15, 1 << 19),
-  // From JDK 22 on, Arrays.sort has vector instructions too.
-  WIDE_KEY_SORT(Runtime.version().feature() < 22 ? 128 : 768, 64, 1 << 15, 1 << 19),
+  WIDE_KEY_SORT(PlainSort.HAS_VECTORS ? 768 : 128, 64, 1 << 15, 1 << 19),
   // If the keys are in order or have few values, the CPU need only read and write them.
   EASY_SORT(0, 0, 1 << 22, 1 << 22),
   PAIR_SORT(160, 128, 1 << 16, 1 << 19),
