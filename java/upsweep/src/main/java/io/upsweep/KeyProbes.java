@@ -3,7 +3,6 @@ package io.upsweep;
 /** What a few evenly spaced keys suggest of a range. Only the time of a sort depends on it. */
 final class KeyProbes {
   private static final int PROBES = 16;
-  private static final int FEW_PROBES = 4;
 
   private KeyProbes() {}
 
@@ -16,15 +15,22 @@ final class KeyProbes {
     return areOrdered(ranks) || repeats(ranks) >= PROBES / 2;
   }
 
-  /** Whether any two of four probes are equal. */
+  /** Whether any two of four probes are equal. They take no array, since nanoseconds count. */
   static boolean repeat(Object keys, int from, int to) {
-    return repeats(probe(keys, from, (to - from) / FEW_PROBES, FEW_PROBES)) > 0;
+    int stride = (to - from) / 4;
+    long a = PlainSort.rank(keys, from);
+    long b = PlainSort.rank(keys, from + stride);
+    long c = PlainSort.rank(keys, from + 2 * stride);
+    long d = PlainSort.rank(keys, from + 3 * stride);
+    return a == b || a == c || a == d || b == c || b == d || c == d;
   }
 
-  /** Whether any two of four probes are equal, or each is below the one before. */
-  static boolean repeatOrDescend(Object keys, int length) {
-    long[] ranks = probe(keys, 0, length / FEW_PROBES, FEW_PROBES);
-    return repeats(ranks) > 0 || (areOrdered(ranks) && ranks[0] > ranks[1]);
+  /** Whether each of four probes is below the one before. */
+  static boolean descend(Object keys, int length) {
+    int stride = length / 4;
+    long b = PlainSort.rank(keys, stride);
+    long c = PlainSort.rank(keys, 2 * stride);
+    return PlainSort.rank(keys, 0) > b && b > c && c > PlainSort.rank(keys, 3 * stride);
   }
 
   /** How many equal an earlier one. */

@@ -35,7 +35,7 @@ final class PlainTopK {
     boolean seemsEasy =
         length < LEAST_NATIVE_IF_EASY
             && k <= MAX_INSERTION
-            && (k == 1 || KeyProbes.repeatOrDescend(keys, length));
+            && (k == 1 || KeyProbes.repeat(keys, 0, length) || KeyProbes.descend(keys, length));
     return seemsEasy ? byInsertion(keys, k, FEW_MOVES) : null;
   }
 
