@@ -27,10 +27,26 @@ final class KeyProbes {
 
   /** Whether each of four probes is below the one before. */
   static boolean descend(Object keys, int length) {
+    return fall(keys, 0, length / 4);
+  }
+
+  /** Whether each of four probes is above the one before. */
+  static boolean ascend(Object keys, int length) {
+    return fall(keys, length - 1, -length / 4);
+  }
+
+  /** The greatest rank of four probes. */
+  static long greatest(Object keys, int length) {
     int stride = length / 4;
-    long b = PlainSort.rank(keys, stride);
-    long c = PlainSort.rank(keys, 2 * stride);
-    return PlainSort.rank(keys, 0) > b && b > c && c > PlainSort.rank(keys, 3 * stride);
+    return Math.max(
+        Math.max(PlainSort.rank(keys, 0), PlainSort.rank(keys, stride)),
+        Math.max(PlainSort.rank(keys, 2 * stride), PlainSort.rank(keys, 3 * stride)));
+  }
+
+  private static boolean fall(Object keys, int first, int stride) {
+    long b = PlainSort.rank(keys, first + stride);
+    long c = PlainSort.rank(keys, first + 2 * stride);
+    return PlainSort.rank(keys, first) > b && b > c && c > PlainSort.rank(keys, first + 3 * stride);
   }
 
   /** How many equal an earlier one. */

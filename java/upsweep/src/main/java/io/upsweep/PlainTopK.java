@@ -14,7 +14,7 @@ final class PlainTopK {
   private static final int DENSE_SHARE = 8;
 
   private static final int LEAST_NATIVE_IF_EASY = 1200;
-  private static final int FEW_MOVES = 128;
+  private static final int FEW_STEPS = 128;
 
   private PlainTopK() {}
 
@@ -26,17 +26,24 @@ final class PlainTopK {
     boolean packs =
         Array.getLength(keys) <= DENSE_SHARE * k
             && HeapArrays.typeOf(keys).bytes() <= Integer.BYTES;
-    return packs ? byPackedInsertion(keys, k) : byInsertion(keys, k, Long.MAX_VALUE);
+    return packs
+        ? byPackedInsertion(keys, k)
+        : byInsertion(keys, k, Long.MIN_VALUE, Long.MAX_VALUE);
   }
 
   /** The same if few keys change places, which is over before a native call; or else null. */
   static int[] largestIfEasy(Object keys, int k) {
     int length = Array.getLength(keys);
-    boolean seemsEasy =
-        length < LEAST_NATIVE_IF_EASY
-            && k <= MAX_INSERTION
-            && (k == 1 || KeyProbes.repeat(keys, 0, length) || KeyProbes.descend(keys, length));
-    return seemsEasy ? byInsertion(keys, k, FEW_MOVES) : null;
+    if (length >= LEAST_NATIVE_IF_EASY || k > MAX_INSERTION) {
+      return null;
+    }
+    if (k == 1 || KeyProbes.descend(keys, length)) {
+      return byInsertion(keys, k, Long.MIN_VALUE, FEW_STEPS);
+    }
+    // Where keys repeat, k of them are likely to reach the greatest of a few.
+    return KeyProbes.repeat(keys, 0, length)
+        ? byInsertion(keys, k, KeyProbes.greatest(keys, length), FEW_STEPS)
+        : null;
   }
 
   /** A rank of 32 bits and an index move as one long. Complemented indices break ties. */
@@ -44,7 +51,7 @@ final class PlainTopK {
     int length = Array.getLength(keys);
     long[] best = new long[k];
     // Rising keys are taken from the end, or each would pass all the others.
-    boolean rises = PlainSort.rank(keys, length - 1) > PlainSort.rank(keys, 0);
+    boolean rises = KeyProbes.ascend(keys, length);
     for (int seen = 0; seen < length; seen++) {
       int i = rises ? length - 1 - seen : seen;
       long entry = PlainSort.rank(keys, i) << Integer.SIZE | Integer.toUnsignedLong(~i);
@@ -63,26 +70,32 @@ final class PlainTopK {
     return indices;
   }
 
-  /** Returns null once the candidates have moved by more than so many places in all. */
-  private static int[] byInsertion(Object keys, int k, long mostMoves) {
+  /**
+   * Selects among the keys that reach the rank {@code least}. Returns null if they are fewer than
+   * k, or once it has passed over or moved more than {@code mostSteps} keys to make room for
+   * others.
+   */
+  private static int[] byInsertion(Object keys, int k, long least, long mostSteps) {
     int length = Array.getLength(keys);
     long[] ranks = new long[k];
     int[] indices = new int[k];
-    long moves = 0;
-    for (int i = 0; i < k; i++) {
-      moves += insert(ranks, indices, i, PlainSort.rank(keys, i), i);
-      if (moves > mostMoves) {
+    long steps = 0;
+    int next = 0;
+    for (int count = 0; count < k; next++) {
+      if (next == length || steps > mostSteps) {
         return null;
       }
+      long rank = PlainSort.rank(keys, next);
+      steps += rank < least ? 1 : insert(ranks, indices, count++, rank, next);
     }
     // A later key needs a higher rank than this.
     long floor = ranks[k - 1];
     if (PlainSort.rank(keys, length - 1) > ranks[0]) {
       floor = raisedByLast(keys, k, floor);
     }
-    for (int i = nextAbove(keys, k, floor); i < length; i = nextAbove(keys, i + 1, floor)) {
-      moves += insert(ranks, indices, k - 1, PlainSort.rank(keys, i), i);
-      if (moves > mostMoves) {
+    for (int i = nextAbove(keys, next, floor); i < length; i = nextAbove(keys, i + 1, floor)) {
+      steps += insert(ranks, indices, k - 1, PlainSort.rank(keys, i), i);
+      if (steps > mostSteps) {
         return null;
       }
       floor = Math.max(floor, ranks[k - 1]);

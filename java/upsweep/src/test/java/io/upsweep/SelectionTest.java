@@ -136,6 +136,8 @@ class SelectionTest {
                 numbers(element, length, i -> 7),
                 numbers(element, length, i -> i / 3),
                 numbers(element, length, i -> -i),
+                numbers(element, length, i -> i * i * 7 % 11),
+                numbers(element, length, i -> i == 0 ? 5 : 0),
                 // These look easy to plain Java, which must give up near the end.
                 numbers(element, length, i -> Math.max(0, i - length * 4 / 5)),
                 numbers(element, length, i -> i == length - 1 ? 9 : -i % 3),
