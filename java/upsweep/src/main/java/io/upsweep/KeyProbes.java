@@ -1,6 +1,6 @@
 package io.upsweep;
 
-/** What a few evenly spaced keys suggest of a range. Only the time of a sort depends on it. */
+/** What a few evenly spaced keys suggest of a range. Only the time of a call depends on it. */
 final class KeyProbes {
   private static final int PROBES = 16;
 

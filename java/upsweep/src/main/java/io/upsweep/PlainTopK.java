@@ -13,6 +13,7 @@ final class PlainTopK {
   /** Selecting one key in this many, moving the candidates takes longer than finding them. */
   private static final int DENSE_SHARE = 8;
 
+  // A native call takes about as long as reading so many keys, or as moving so many.
   private static final int LEAST_NATIVE_IF_EASY = 1200;
   private static final int FEW_STEPS = 128;
 
@@ -72,8 +73,7 @@ final class PlainTopK {
 
   /**
    * Selects among the keys that reach the rank {@code least}. Returns null if they are fewer than
-   * k, or once it has passed over or moved more than {@code mostSteps} keys to make room for
-   * others.
+   * k, or once it has skipped or moved more than {@code mostSteps} keys.
    */
   private static int[] byInsertion(Object keys, int k, long least, long mostSteps) {
     int length = Array.getLength(keys);
