@@ -12,9 +12,6 @@ final class IndexOneLiners {
   /** Selecting a larger share of the keys than one in this many is mostly a sort. */
   private static final int SORT_LIKE_SHARE = 8;
 
-  /** The natives refuse a greater k without a plan. */
-  private static final int MAX_SHORT_K = 256;
-
   private IndexOneLiners() {}
 
   static int[] argsort(Object keys) {
@@ -44,8 +41,14 @@ final class IndexOneLiners {
     if (PlainJava.takes(Work.TOP_K, (int) Math.min(effort, Integer.MAX_VALUE))) {
       return PlainTopK.largest(keys, k);
     }
-    int[] indices = Preference.get() == Preference.CUDA ? null : tryShortTopK(keys, length, k);
-    if (indices != null) {
+    boolean mayTakeCpu = Preference.get() != Preference.CUDA;
+    int[] easy = mayTakeCpu ? PlainTopK.largestIfEasy(keys, k) : null;
+    if (easy != null) {
+      return easy;
+    }
+    int[] indices = new int[k];
+    if (mayTakeCpu
+        && NativePlans.tryShortTopK(keys, length, OneLiners.sortOf(keys).typeCode(), indices, k)) {
       return indices;
     }
     TopK topK = TopK.of(HeapArrays.typeOf(keys), k);
@@ -54,19 +57,7 @@ final class IndexOneLiners {
         keys instanceof char[] ? topK.unsigned() : topK,
         NativePlans::topKHeap,
         keys,
-        new int[k]);
-  }
-
-  /** Selects without a device or a plan, or else returns null. */
-  private static int[] tryShortTopK(Object keys, int length, int k) {
-    int[] indices = PlainTopK.largestIfEasy(keys, k);
-    if (indices != null || k > MAX_SHORT_K) {
-      return indices;
-    }
-    indices = new int[k];
-    return NativePlans.tryShortTopK(keys, length, OneLiners.sortOf(keys).typeCode(), indices, k)
-        ? indices
-        : null;
+        indices);
   }
 
   private static int[] natively(
