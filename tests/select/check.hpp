@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "select/sample.hpp"
+#include "runtime/sample.hpp"
 #include "sort/column.hpp"
 #include "upsweep/top_k.hpp"
 

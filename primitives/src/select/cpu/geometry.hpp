@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "select/sample.hpp"
+#include "runtime/sample.hpp"
 
 namespace upsweep::detail::selection {
 

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstdint>
 
+#include "runtime/sample.hpp"
 #include "sort/cpu/geometry.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -92,16 +93,11 @@ namespace {
 
 constexpr std::size_t kSampleLength = 128;
 
-/// One key of each stretch. Scrambled places keep in step with no period of the input.
 template <class Key>
 std::array<Key, kSampleLength> fair_sample(const Key* keys, std::size_t length) {
   std::array<Key, kSampleLength> sample;
-  const std::size_t stretch = length / kSampleLength;
-  for (std::size_t i = 0; i < kSampleLength; ++i) {
-    const std::uint64_t spread = (i + 1) * 0x9e37'79b9'7f4a'7c15;
-    const std::uint64_t fraction = (spread * (spread >> 32)) >> 48;
-    sample[i] = keys[(i * stretch) + ((fraction * stretch) >> 16)];
-  }
+  const Sample places{.length = length, .stretch = length / kSampleLength, .seed = 0};
+  for (std::size_t i = 0; i < kSampleLength; ++i) sample[i] = keys[places.position(i)];
   return sample;
 }
 

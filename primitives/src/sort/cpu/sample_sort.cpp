@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
-#include <random>
 #include <span>
 #include <vector>
 
 #include "runtime/dispatch.hpp"
+#include "runtime/sample.hpp"
 #include "runtime/scratch.hpp"
 #include "sort/cpu/geometry.hpp"
 #include "sort/cpu/heavy_keys.hpp"
@@ -157,13 +157,11 @@ class SampleSort final : public CpuSorter {
     sort_buckets(tiles, target);
   }
 
-  /// One key from a random place in each stretch, so that no pattern in the input can mislead it.
   std::span<Rank> draw_sample(const Columns& source, std::size_t count) {
-    const std::size_t stretch = source.length / count;
+    const Sample places{.length = source.length, .stretch = source.length / count, .seed = seed_++};
     const ColumnWindow window(source, Access::read);
     for (std::size_t i = 0; i < count; ++i) {
-      const std::size_t at = (i * stretch) + (((random_() >> 48) * stretch) >> 16);
-      sample_[i] = codec_.rank_of(*window.keys<Key>(at));
+      sample_[i] = codec_.rank_of(*window.keys<Key>(places.position(i)));
     }
     return {sample_, count};
   }
@@ -200,10 +198,8 @@ class SampleSort final : public CpuSorter {
 
   KeyCodec<Key> codec_;
   LeafSort leaf_sort_;
-  // Knuth's generator: only the time of a sort depends on it.
-  std::linear_congruential_engine<std::uint64_t, 6364136223846793005, 1442695040888963407, 0>
-      random_{
-          static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count())};
+  // Only the time of a sort depends on it.
+  std::uint64_t seed_ = std::chrono::steady_clock::now().time_since_epoch().count();
   Parcels parcels_;
   std::vector<Range> oversized_;
 

@@ -1,4 +1,4 @@
-// The sample from which both back ends guess where the k best keys end.
+// The places from which a sort or a selection draws its sample.
 #pragma once
 
 #include <algorithm>
@@ -10,8 +10,7 @@
 
 namespace upsweep::detail {
 
-/// One key from a random place in each stretch of the input. Keys are compared with their indices,
-/// so no two tie, and the sample's statistics do not depend on what the input holds.
+/// One key from a random place in each stretch of the input, so that no pattern can mislead it.
 struct Sample {
   /// Of the input.
   std::size_t length;
@@ -36,7 +35,7 @@ struct Sample {
   }
 
   /// The sample's key of this rank, counted from 1, is among the input's `k` best only a few times
-  /// in a million.
+  /// in a million. Keys must be compared with their indices, so that no two tie whatever they are.
   [[nodiscard]] std::size_t safe_rank(std::size_t k) const {
     const double expected = static_cast<double>(k) / static_cast<double>(stretch);
     return static_cast<std::size_t>(expected + (4.5 * std::sqrt(expected))) + 4;
